@@ -7,6 +7,8 @@ pkg_check_modules(ICU REQUIRED IMPORTED_TARGET icu-uc)
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
 pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash>=0.8)
+pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
+pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(FMT REQUIRED IMPORTED_TARGET fmt)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(CLI11 2 REQUIRED)
@@ -18,5 +20,5 @@ set_property(TARGET PkgConfig::RE2 PROPERTY INTERFACE_COMPILE_OPTIONS "")
 # What a program that links the static library needs as well.
 set(ERRKB_STATIC_LINK_FLAGS
   ${HYPERSCAN_LDFLAGS} ${SQLITE_LDFLAGS} ${ICU_LDFLAGS} ${RE2_LDFLAGS} ${PCRE2_LDFLAGS}
-  ${XXHASH_LDFLAGS} ${FMT_LDFLAGS} -lstdc++ -lm -pthread)
+  ${ARCHIVE_LDFLAGS} ${ISAL_LDFLAGS} ${XXHASH_LDFLAGS} ${FMT_LDFLAGS} -lstdc++ -lm -pthread)
 list(REMOVE_DUPLICATES ERRKB_STATIC_LINK_FLAGS)
