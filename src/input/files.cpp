@@ -10,7 +10,6 @@
 #include <filesystem>
 #include <limits>
 #include <memory>
-#include <vector>
 
 namespace errkb::input {
 namespace {
@@ -18,7 +17,6 @@ namespace {
 namespace fs = std::filesystem;
 using model::Error;
 using model::Fault;
-using namespace std::string_view_literals;
 
 constexpr std::size_t chunk_bytes = std::size_t{128} * 1024;
 
@@ -30,87 +28,125 @@ struct alignas(4096) Buffer {
 [[noreturn]] void fail(std::error_code error) { throw Error(Fault::io, {error.message(), {}}); }
 [[noreturn]] void fail_with_errno() { fail({errno, std::generic_category()}); }
 
-class Descriptor {
- public:
-  explicit Descriptor(const std::string& path)
-      : number_(::open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
-    if (number_ < 0) fail_with_errno();
+int open_for_reading(const std::string& path) {
+  for (;;) {
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    if (descriptor >= 0) return descriptor;
+    if (errno != EINTR) fail_with_errno();
   }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { ::close(number_); }
-  [[nodiscard]] int number() const { return number_; }
+}
 
- private:
-  int number_;
-};
-
-class Walk {
- public:
-  explicit Walk(const Visitor& visitor) : visitor_(&visitor) {}
-
-  void visit(const std::string& path) {
-    try {
-      struct stat status{};
-      if (::stat(path.c_str(), &status) != 0) fail_with_errno();
-      if (S_ISDIR(status.st_mode)) {
-        visit_folder(path, {status.st_dev, status.st_ino});
-      } else if (ancestors_.empty() || S_ISREG(status.st_mode)) {
-        visitor_->on_file(path, ancestors_.empty());
-      }
-    } catch (const Error& error) {
-      if (error.fault() != Fault::io) throw;
-      visitor_->on_problem({error.summary(), path});
-    }
-  }
-
- private:
-  using Identity = std::pair<dev_t, ino_t>;
-
-  void visit_folder(const std::string& path, Identity identity) {
-    if (std::ranges::find(ancestors_, identity) != ancestors_.end()) {
-      throw Error(Fault::io,
-                  model::say("a link to a folder that contains it", "该链接指向了它的上级目录"));
-    }
-    std::vector<std::string> children;
-    std::error_code error;
-    for (fs::directory_iterator entry(path, error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-      children.push_back(entry->path());
-    }
-    if (error) fail(error);
-    std::ranges::sort(children);
-    ancestors_.push_back(identity);
-    for (const std::string& child : children) visit(child);
-    ancestors_.pop_back();
-  }
-
-  const Visitor* visitor_;
-  std::vector<Identity> ancestors_;
-};
+/// Files in /proc claim to be empty, so a size of 0 is no bound.
+std::uint64_t size_bound(int descriptor) {
+  struct stat status{};
+  return ::fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0
+             ? static_cast<std::uint64_t>(status.st_size)
+             : std::numeric_limits<std::uint64_t>::max();
+}
 
 }  // namespace
 
-void walk(const std::string& path, const Visitor& visitor) { Walk(visitor).visit(path); }
+Walker::Walker(std::string path, Filter skips)
+    : named_path_(std::move(path)), skips_(std::move(skips)) {}
+
+std::optional<std::variant<File, model::Problem>> Walker::next() {
+  while (const std::optional<std::string> path = next_path()) {
+    try {
+      if (std::optional<File> file = visit(*path)) return std::move(*file);
+    } catch (const Error& error) {
+      return model::Problem{error.summary(), *path};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> Walker::next_path() {
+  if (named_path_) return std::exchange(named_path_, std::nullopt);
+  while (!ancestors_.empty()) {
+    std::vector<std::string>& paths = ancestors_.back().paths_left;
+    if (paths.empty()) {
+      ancestors_.pop_back();
+      continue;
+    }
+    std::string path = std::move(paths.back());
+    paths.pop_back();
+    if (!skips_ || !skips_(path)) return path;
+  }
+  return std::nullopt;
+}
+
+std::optional<File> Walker::visit(const std::string& path) {
+  struct stat status{};
+  if (::stat(path.c_str(), &status) != 0) fail_with_errno();
+  const Identity identity{status.st_dev, status.st_ino};
+  if (S_ISDIR(status.st_mode)) {
+    enter(path, identity);
+    return std::nullopt;
+  }
+  const bool is_named = ancestors_.empty();
+  const bool is_regular = S_ISREG(status.st_mode);
+  if (!is_named && !is_regular) return std::nullopt;
+  const auto size = static_cast<std::uint64_t>(status.st_size);
+  return File{path, is_named, is_regular, size, status.st_mtime, identity};
+}
+
+void Walker::enter(const std::string& path, Identity identity) {
+  if (std::ranges::find(ancestors_, identity, &Folder::identity) != ancestors_.end()) {
+    throw Error(Fault::io,
+                model::say("a link to a folder that contains it", "该链接指向了它的上级目录"));
+  }
+  if (!visited_.insert(identity).second) return;
+  std::vector<std::string> children;
+  std::error_code error;
+  for (fs::directory_iterator entry(path, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    children.push_back(entry->path());
+  }
+  if (error) fail(error);
+  std::ranges::sort(children, std::greater{});
+  ancestors_.push_back({identity, std::move(children)});
+}
+
+FileSource::FileSource(const std::string& path)
+    : descriptor_(open_for_reading(path)), bytes_left_(size_bound(descriptor_)) {}
+
+FileSource::~FileSource() { ::close(descriptor_); }
+
+std::size_t FileSource::read(std::span<char> into) {
+  while (bytes_left_ > 0) {
+    const ssize_t count =
+        ::read(descriptor_, into.data(), std::min<std::uint64_t>(bytes_left_, into.size()));
+    if (count >= 0) {
+      bytes_left_ -= static_cast<std::uint64_t>(count);
+      return static_cast<std::size_t>(count);
+    }
+    if (errno != EINTR) fail_with_errno();
+  }
+  return 0;
+}
+
+void walk(const std::string& path, const Visitor& visitor) {
+  Walker walker(path);
+  while (auto found = walker.next()) {
+    const File* file = std::get_if<File>(&*found);
+    if (file == nullptr) {
+      visitor.on_problem(std::get<model::Problem>(std::move(*found)));
+      continue;
+    }
+    try {
+      visitor.on_file(file->path, file->is_named);
+    } catch (const Error& error) {
+      if (error.fault() != Fault::io) throw;
+      visitor.on_problem({error.summary(), file->path});
+    }
+  }
+}
 
 void read_chunks(const std::string& path, const std::function<void(std::string_view)>& on_chunk) {
-  const Descriptor file(path);
-  struct stat status{};
-  if (::fstat(file.number(), &status) != 0) fail_with_errno();
-  // Stopping at today's size ends a scan whose own output is being appended to the file.
-  std::uint64_t left = S_ISREG(status.st_mode) && status.st_size > 0
-                           ? static_cast<std::uint64_t>(status.st_size)
-                           : std::numeric_limits<std::uint64_t>::max();
-  const auto owner = std::make_unique_for_overwrite<Buffer>();
-  auto& buffer = owner->bytes;
-  while (left > 0) {
-    const ssize_t count =
-        ::read(file.number(), buffer.data(), std::min<std::uint64_t>(left, buffer.size()));
-    if (count == 0) return;
-    if (count < 0 && errno == EINTR) continue;
-    if (count < 0) fail_with_errno();
-    left -= static_cast<std::uint64_t>(count);
-    on_chunk({buffer.data(), static_cast<std::size_t>(count)});
+  FileSource file(path);
+  const auto buffer = std::make_unique_for_overwrite<Buffer>();
+  while (const std::size_t count = file.read(buffer->bytes)) {
+    on_chunk({buffer->bytes.data(), count});
   }
 }
 
@@ -118,20 +154,6 @@ std::string read_file(const std::string& path) {
   std::string bytes;
   read_chunks(path, [&](std::string_view chunk) { bytes += chunk; });
   return bytes;
-}
-
-std::string_view unpacker_for(std::string_view head) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 4> magics{
-      {{"\x1f\x8b\x08", "zcat"},
-       {"\x28\xb5\x2f\xfd", "zstdcat"},
-       {"\xfd\x37zXZ\0"sv, "xzcat"},
-       {"PK\x03\x04", "unzip -p"}}};
-  for (const auto& [magic, unpacker] : magics) {
-    if (head.starts_with(magic)) return unpacker;
-  }
-  return head.size() > 4 && head.starts_with("BZh") && head.substr(4).starts_with("1AY&SY")
-             ? "bzcat"
-             : "";
 }
 
 }  // namespace errkb::input
