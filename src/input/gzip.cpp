@@ -16,6 +16,7 @@ constexpr unsigned has_extra = 0x04;
 constexpr unsigned has_name = 0x08;
 constexpr unsigned has_comment = 0x10;
 constexpr unsigned reserved_flags = 0xe0;
+constexpr std::size_t longest_match_bytes = 258;
 
 class Gzip final : public Container {
  public:
@@ -119,12 +120,20 @@ class Gzip final : public Container {
           reinterpret_cast<const char*>(state_->tmp_out_buffer) + state_->tmp_out_processed,
           static_cast<std::size_t>(state_->tmp_out_valid - state_->tmp_out_processed)};
     }
-    return into.size() - state_->avail_out;
+    const std::size_t count = into.size() - state_->avail_out;
+    return status == ISAL_INVALID_LOOKBACK ? without_last_match(count) : count;
+  }
+
+  /// ISA-L counts a match that it refused to copy as output, which would give out stale memory.
+  std::size_t without_last_match(std::size_t count) {
+    const std::size_t from_stranded = std::min(longest_match_bytes, stranded_.size());
+    stranded_.remove_suffix(from_stranded);
+    return count - std::min(count, longest_match_bytes - from_stranded);
   }
 
   Feed feed_;
   Budget* budget_;
-  std::unique_ptr<inflate_state> state_ = std::make_unique_for_overwrite<inflate_state>();
+  std::unique_ptr<inflate_state> state_ = std::make_unique<inflate_state>();
   std::string_view input_;
   /// What ISA-L had decoded ahead when it met damage.
   std::string_view stranded_;
