@@ -1,73 +1,129 @@
 #include "text/block.hpp"
 
-#include <algorithm>
-
 #include "text/byte_search.hpp"
+#include "text/lane_search.hpp"
+#include "text/wrapping.hpp"
 
 namespace errkb::text {
+namespace {
 
-void Block::assign(std::string_view raw, std::uint64_t first_line, std::uint64_t byte_offset) {
-  raw_ = raw;
+/// The start of the next segment that may need rewriting, else the size.
+std::size_t next_to_rewrite(std::string_view raw, std::size_t from, Form form) {
+  if (form != Form::lines && form != Form::plain_piece) {
+    return lanes::find(raw, from,
+                       [](lanes::Bytes each) { return (each != '\r') & (each != '\n'); });
+  }
+  const std::size_t at = find_notable_byte(raw, from);
+  return at < raw.size() ? segment_begin(raw, at) : at;
+}
+
+}  // namespace
+
+Block::Block(const Encoding& encoding)
+    : wide_cleaner_(encoding), unwrapper_(encoding.unit_bytes == 1 ? encoding : Encoding{}) {}
+
+std::size_t Block::assign(std::string_view raw, std::uint64_t first_line, std::uint64_t byte_offset,
+                          Form form, Ending ending) {
+  form_ = form;
   first_line_ = first_line;
   byte_offset_ = byte_offset;
-  cleaned_.clear();
-  rewrites_.clear();
   foreign_line_ = 0;
-  if (cleaner_.encoding().unit_bytes == 1) {
-    rewrite_narrow();
-  } else {
-    rewrite_wide();
-  }
-  text_ = rewrites_.empty() ? raw_ : cleaned_;
   owned_ = {0, std::string_view::npos};
   is_window_ = false;
+  if (!is_wide()) return rewrite_narrow(raw, ending);
+  rewrite_wide(raw);
+  const std::size_t taken = rewrite_narrow(wide_.text(), ending);
+  return taken == wide_.text().size() ? raw.size() : wide_.raw_start(taken);
 }
 
-void Block::rewrite(model::Span raw) {
-  const std::size_t begin = cleaned_.size();
-  const std::string_view segment = raw_.substr(raw.begin, raw.end - raw.begin);
-  if (foreign_line_ == 0 && is_foreign_to(cleaner_.encoding(), segment)) {
-    foreign_line_ = first_line_ + count_line_feeds(cleaned_);
+void Block::note_if_foreign(std::string_view segment, std::string_view text_before) {
+  if (foreign_line_ == 0 && is_foreign_to(wide_cleaner_.encoding(), segment)) {
+    foreign_line_ = first_line_ + count_line_feeds(text_before);
   }
-  cleaner_.append_cleaned(segment, cleaned_);
-  rewrites_.push_back({{begin, cleaned_.size()}, raw});
 }
 
-void Block::rewrite_narrow() {
-  std::size_t copied = 0;
-  for (std::size_t at = find_special_byte(raw_, 0); at < raw_.size();) {
-    const std::size_t end = segment_end(raw_, at);
-    if (!cleaner_.is_clean(raw_.substr(at, end - at))) {
-      const std::size_t begin = segment_begin(raw_, at);
-      cleaned_ += raw_.substr(copied, begin - copied);
-      rewrite({begin, end});
-      copied = end;
+std::size_t Block::rewrite_narrow(std::string_view raw, Ending ending) {
+  using Outcome = Unwrapper::Outcome;
+  narrow_.start(raw);
+  wrapped_.clear();
+  times_.clear();
+  time_ends_.clear();
+  std::size_t begin = next_to_rewrite(raw, 0, form_);
+  while (begin < raw.size()) {
+    const bool may_wait = ending == Ending::open || (ending == Ending::full && begin > 0);
+    const Unwrapper::Line line = unwrapper_.read({raw.substr(begin)}, form_, may_wait);
+    if (line.outcome == Outcome::unfinished) break;
+    const model::Span stretch{begin, begin + line.raw_bytes};
+    if (line.outcome == Outcome::cleaned) {
+      narrow_.replace(stretch, line.text.bytes);
+      note_if_foreign(raw.substr(begin, line.raw_bytes), narrow_.text());
+    } else if (line.outcome == Outcome::unwrapped) {
+      wrapped_.push_back({narrow_.replace(stretch, line.text.bytes), {}, line.has_remainder});
+      if (line.joined_lines > 0) narrow_.end_with(line.joined_lines, '\n');
+      times_ += line.time;
+      time_ends_.push_back(times_.size());
     }
-    at = find_special_byte(raw_, end);
+    begin = next_to_rewrite(raw, stretch.end, form_);
   }
-  if (!rewrites_.empty()) cleaned_ += raw_.substr(copied);
+  narrow_.finish(begin);
+  // Only now have the times stopped moving.
+  for (std::size_t index = 0, at = 0; index < wrapped_.size(); at = time_ends_[index++]) {
+    wrapped_[index].time = std::string_view(times_).substr(at, time_ends_[index] - at);
+  }
+  return begin;
 }
 
-void Block::rewrite_wide() {
-  const Encoding& encoding = cleaner_.encoding();
+TracedView Block::transcode(TracedView segment) const {
+  transcoded_.clear();
+  wide_cleaner_.append_cleaned(segment, transcoded_);
+  return transcoded_.view();
+}
+
+void Block::rewrite_wide(std::string_view raw) {
+  const Encoding& encoding = wide_cleaner_.encoding();
+  wide_.start(raw);
   std::size_t begin = 0;
-  for (std::size_t at = 0; at + encoding.unit_bytes <= raw_.size(); at += encoding.unit_bytes) {
-    const char32_t unit = encoding.unit_at(raw_, at);
+  const auto rewrite_up_to = [&](std::size_t end, std::size_t next) {
+    const std::string_view segment = raw.substr(begin, end - begin);
+    wide_.replace({begin, next}, transcode({segment}).bytes);
+    note_if_foreign(segment, wide_.text());
+    begin = next;
+  };
+  for (std::size_t at = 0; at + encoding.unit_bytes <= raw.size(); at += encoding.unit_bytes) {
+    const char32_t unit = encoding.unit_at(raw, at);
     if (unit != U'\n' && unit != U'\r') continue;
-    rewrite({begin, at});
-    cleaned_ += static_cast<char>(unit);
-    begin = at + encoding.unit_bytes;
+    rewrite_up_to(at, at + encoding.unit_bytes);
+    wide_.end_with(1, static_cast<char>(unit));
   }
-  rewrite({begin, raw_.size()});
+  rewrite_up_to(raw.size(), raw.size());
+  wide_.finish(raw.size());
+}
+
+RewrittenText::Retrace Block::retrace_wide() const {
+  return [this](TracedView raw) {
+    const Encoding& encoding = wide_cleaner_.encoding();
+    const std::size_t size = raw.bytes.size();
+    const bool has_whole_units = size > 0 && size % encoding.unit_bytes == 0;
+    const char32_t last =
+        has_whole_units ? encoding.unit_at(raw.bytes, size - encoding.unit_bytes) : 0;
+    if (last == U'\n' || last == U'\r') raw.bytes.remove_suffix(encoding.unit_bytes);
+    return transcode(raw);
+  };
+}
+
+RewrittenText::Retrace Block::retrace_narrow() const {
+  return [this](TracedView raw) { return unwrapper_.read(raw, form_, false).text; };
 }
 
 void Block::restrict_to(model::Span owned_raw) {
-  const auto text_offset = [this](std::size_t offset) {
+  // A window is one segment, even where a line break was written as \u000a.
+  if (!wrapped_.empty()) narrow_.join_segments();
+  const std::string_view all = text();
+  const auto text_offset = [&](std::size_t offset) {
     if (offset == 0 || offset == std::string_view::npos) return offset;
-    if (!rewrites_.empty()) {
-      return cleaner_.text_offset(raw_.substr(0, rewrites_[0].raw.end), offset);
-    }
-    while (offset < text_.size() && (static_cast<unsigned char>(text_[offset]) & 0xc0U) == 0x80) {
+    if (is_wide()) offset = wide_.text_offset(offset, retrace_wide());
+    offset = narrow_.text_offset(offset, retrace_narrow());
+    while (offset < all.size() && (static_cast<unsigned char>(all[offset]) & 0xc0U) == 0x80) {
       ++offset;
     }
     return offset;
@@ -77,15 +133,9 @@ void Block::restrict_to(model::Span owned_raw) {
 }
 
 std::pair<std::uint64_t, std::uint64_t> Block::origin_of(model::Span span) const {
-  const auto after = std::ranges::upper_bound(
-      rewrites_, span.begin, {}, [](const Rewrite& rewrite) { return rewrite.text.begin; });
-  const std::size_t length = span.end - span.begin;
-  if (after == rewrites_.begin()) return {byte_offset_ + span.begin, length};
-  const auto& [text, raw] = *std::prev(after);
-  if (span.begin > text.end) return {byte_offset_ + raw.end + (span.begin - text.end), length};
-  const model::Span within = cleaner_.raw_span(raw_.substr(raw.begin, raw.end - raw.begin),
-                                               {span.begin - text.begin, span.end - text.begin});
-  return {byte_offset_ + raw.begin + within.begin, within.end - within.begin};
+  span = narrow_.raw_span(span, retrace_narrow());
+  if (is_wide()) span = wide_.raw_span(span, retrace_wide());
+  return {byte_offset_ + span.begin, span.end - span.begin};
 }
 
 }  // namespace errkb::text

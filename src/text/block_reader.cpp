@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "text/byte_search.hpp"
+#include "text/json_line.hpp"
 
 namespace errkb::text {
 namespace {
@@ -11,11 +12,18 @@ constexpr std::size_t top_up_bytes = 2048;
 constexpr std::size_t cut_slack_bytes = 128;
 // Enough before a window's own text for ^, \b and lookbehinds to see the truth.
 constexpr std::size_t lead_in_bytes = 512;
+constexpr std::size_t json_sniff_bytes = 2048;
 
 }  // namespace
 
+BlockReader::BlockReader(Encoding known, Wrapping wrapping, std::uint64_t byte_offset)
+    : encoding_(std::move(known)),
+      wrapping_(wrapping),
+      block_(encoding_),
+      byte_offset_(byte_offset) {}
+
 void BlockReader::feed(std::string_view bytes, const Sink& sink) {
-  // Only the segment that straddles two chunks is copied.
+  // Only the segment or message that straddles two chunks is copied.
   while (!pending_.empty() && !bytes.empty()) {
     const std::size_t held = pending_.size();
     const std::size_t taken = std::min(bytes.size(), top_up_bytes);
@@ -39,9 +47,11 @@ void BlockReader::flush(const Sink& sink) const {
   if (pending_.empty()) return;
   BlockReader ending(requested_);
   ending.encoding_ = encoding_;
+  ending.wrapping_ = wrapping_;
   if (block_) ending.block_.emplace(encoding_);
   ending.line_ = line_;
   ending.byte_offset_ = byte_offset_;
+  ending.long_segment_ = long_segment_;
   ending.context_bytes_ = context_bytes_;
   ending.consume(pending_, true, sink);
 }
@@ -61,10 +71,9 @@ std::size_t BlockReader::consume(std::string_view bytes, bool at_end, const Sink
   return done;
 }
 
-/// The length of the whole segments at the start. The rest of a windowed segment goes alone.
-std::size_t BlockReader::whole_segments(std::string_view bytes) const {
+/// The length of the whole segments at the start.
+std::size_t BlockReader::whole_segments(std::string_view bytes, bool first_only) const {
   const std::size_t unit = encoding_.unit_bytes;
-  const bool first_only = context_bytes_ > 0;
   if (unit == 1) {
     if (!first_only) return segment_begin(bytes, bytes.size());
     const std::size_t end = segment_end(bytes, 0);
@@ -77,6 +86,24 @@ std::size_t BlockReader::whole_segments(std::string_view bytes) const {
     if (value == U'\n' || value == U'\r') return at + unit;
   }
   return 0;
+}
+
+/// The same, where `\n` and `\r` in a JSON string end a segment.
+std::size_t BlockReader::whole_escaped_lines(std::string_view bytes, bool first_only) const {
+  const std::size_t unit = encoding_.unit_bytes;
+  std::size_t length = 0;
+  for (std::size_t at = bytes.find('\\'); at != std::string_view::npos; at = bytes.find('\\', at)) {
+    const std::size_t begin = at - (at % unit);
+    if (begin + (2 * unit) > bytes.size()) break;
+    at = begin + unit;
+    if (encoding_.unit_at(bytes, begin) != U'\\') continue;
+    const char32_t letter = encoding_.unit_at(bytes, at);
+    at += unit;
+    if (letter != U'n' && letter != U'r') continue;
+    length = at;
+    if (first_only) break;
+  }
+  return length;
 }
 
 /// A place at or just before `offset` that is not inside a character.
@@ -98,12 +125,52 @@ std::size_t BlockReader::cut_near(std::string_view bytes, std::size_t offset) co
   return offset;
 }
 
-std::size_t BlockReader::emit_next(std::string_view bytes, bool at_end, const Sink& sink) {
-  std::size_t length = whole_segments(bytes);
-  const bool is_cut = length == 0 && bytes.size() == max_block_bytes;
-  if (length == 0 && at_end) length = bytes.size();
-  if (!block_ || (length == 0 && !is_cut)) return 0;
+Form BlockReader::form_of_long_segment(std::string_view bytes, Block& block) const {
+  if (wrapping_ == Wrapping::notebook) return Form::string_piece;
+  block.assign(bytes.substr(0, json_sniff_bytes), line_, byte_offset_, Form::plain_piece);
+  std::string_view head = block.text();
+  head.remove_prefix(cri_prefix_of(head).value_or(CriPrefix{}).length);
+  return JsonLine().scan(head) ? Form::object_piece : Form::plain_piece;
+}
 
+std::size_t BlockReader::emit_next(std::string_view bytes, bool at_end, const Sink& sink) {
+  if (!block_ || bytes.empty()) return 0;
+  Block& block = *block_;
+  if (long_segment_) return emit_piece(bytes, *long_segment_, at_end, block, sink);
+
+  const bool is_full = bytes.size() == max_block_bytes;
+  Block::Ending ending = at_end ? Block::Ending::last : Block::Ending::open;
+  if (is_full) ending = Block::Ending::full;
+  const std::size_t length =
+      ending == Block::Ending::last ? bytes.size() : whole_segments(bytes, false);
+  if (length == 0) {
+    return is_full ? emit_piece(bytes, form_of_long_segment(bytes, block), at_end, block, sink) : 0;
+  }
+  const Form form = wrapping_ == Wrapping::notebook ? Form::strings : Form::lines;
+  const std::size_t taken =
+      block.assign(bytes.substr(0, length), line_, byte_offset_, form, ending);
+  if (taken == 0) return 0;
+  line_ += count_line_feeds(block.text());
+  sink(block);
+  return taken;
+}
+
+std::size_t BlockReader::emit_piece(std::string_view bytes, Form form, bool at_end, Block& block,
+                                    const Sink& sink) {
+  std::size_t rest = whole_segments(bytes, true);  // Of the long segment; 0 if it goes on.
+  if (rest == 0 && bytes.size() < max_block_bytes) {
+    if (!at_end) return 0;
+    rest = bytes.size();
+  }
+  std::size_t length = rest;
+  // The rest of what was read in windows goes alone.
+  const bool follows_window = context_bytes_ > 0;
+  if (form != Form::plain_piece && (rest == 0 || follows_window)) {
+    const std::size_t lines =
+        whole_escaped_lines(rest == 0 ? bytes : bytes.substr(0, rest), follows_window);
+    if (lines > 0) length = lines;
+  }
+  const bool is_cut = length == 0;
   model::Span owned{context_bytes_, std::string_view::npos};
   std::size_t done = length;
   if (is_cut) {
@@ -111,11 +178,12 @@ std::size_t BlockReader::emit_next(std::string_view bytes, bool at_end, const Si
     owned.end = max_block_bytes - window_overlap_bytes - (2 * cut_slack_bytes);
     done = cut_near(bytes, owned.end - lead_in_bytes);
   }
-  block_->assign(bytes.substr(0, length), line_, byte_offset_);
-  if (is_cut || context_bytes_ > 0) block_->restrict_to(owned);
+  block.assign(bytes.substr(0, length), line_, byte_offset_, form);
+  if (is_cut || follows_window) block.restrict_to(owned);
   context_bytes_ = is_cut ? owned.end - done : 0;
-  line_ += count_line_feeds(block_->text());
-  sink(*block_);
+  long_segment_ = done == rest ? std::nullopt : std::optional(form);
+  line_ += count_line_feeds(block.text());
+  sink(block);
   return done;
 }
 

@@ -8,6 +8,8 @@
 #include <span>
 
 #include "model/error.hpp"
+#include "text/byte_search.hpp"
+#include "text/lane_search.hpp"
 
 namespace errkb::text {
 namespace {
@@ -64,6 +66,13 @@ std::size_t escape_length(Characters rest) {
   return at + (is_within(at, 0x30, 0x7e) && !before_word ? 1 : 0);
 }
 
+/// The same for raw bytes that start with ESC and `[`.
+std::size_t control_sequence_length(std::string_view rest) {
+  std::size_t at = 2;
+  while (at < rest.size() && rest[at] >= 0x20 && rest[at] <= 0x3f) ++at;
+  return at + (at < rest.size() && rest[at] >= 0x40 && rest[at] <= 0x7e ? 1 : 0);
+}
+
 /// NULs between every two characters are UTF-16 that was appended to an 8-bit file.
 bool is_widened_ascii(Characters characters) {
   std::size_t gaps = 0;
@@ -109,12 +118,13 @@ bool is_utf8(std::string_view raw) {
 
 bool Cleaner::is_clean(std::string_view raw) const {
   if (encoding_.unit_bytes > 1) return raw.empty();
-  const bool may_be_utf8 = encoding_.name.empty() || encoding_.name == "UTF-8";
   for (std::size_t at = 0; at < raw.size();) {
+    if (raw[at] >= ' ' && raw[at] <= '~') at = find_special_byte(raw, at);
+    if (at == raw.size()) break;
     const UChar32 decoded = next_utf8(raw, at);
     const auto character = static_cast<char32_t>(decoded);
     if (decoded <= 0 || character == escape || normalized(character) != character) return false;
-    if (character > 0x7f && !may_be_utf8) return false;
+    if (character > 0x7f && !may_be_utf8_) return false;
   }
   return true;
 }
@@ -180,25 +190,43 @@ void Cleaner::append_cleaned(std::string_view raw, std::string& text) {
   text.resize(length);
 }
 
-model::Span Cleaner::raw_span(std::string_view raw, model::Span span) {
-  model::Span found{raw.size(), 0};
-  std::size_t offset = 0;
-  for (const Character& character : clean(raw)) {
-    if (offset == span.begin) found.begin = character.begin;
-    if (offset >= span.end) break;
-    found.end = character.end;
-    offset += U8_LENGTH(character.value);
+bool Cleaner::append_uncoloured(TracedView raw, TracedText& text) const {
+  const std::string_view bytes = raw.bytes;
+  for (std::size_t at = 0; at < bytes.size();) {
+    if (bytes.substr(at).starts_with("\x1b[")) {
+      at += control_sequence_length(bytes.substr(at));
+      continue;
+    }
+    const std::size_t unusual =
+        lanes::find(bytes, at, [](lanes::Bytes each) { return each < ' '; });
+    std::size_t end = unusual;
+    if (end < bytes.size() && bytes[end] != '\x1b') {
+      end = std::min(bytes.find('\x1b', end), bytes.size());
+      if (!is_clean(bytes.substr(unusual, end - unusual))) return false;
+    }
+    if (end == at) return false;
+    text.append(raw.slice(at, end));
+    at = end;
   }
-  return {found.begin, std::max(found.begin, found.end)};
+  return true;
 }
 
-std::size_t Cleaner::text_offset(std::string_view raw, std::size_t offset) {
-  std::size_t length = 0;
-  for (const Character& character : clean(raw)) {
-    if (character.begin >= offset) break;
-    length += U8_LENGTH(character.value);
+void Cleaner::append_cleaned(TracedView raw, TracedText& text) {
+  const std::size_t before = text.size();
+  if (may_be_utf8_ && append_uncoloured(raw, text)) return;
+  text.truncate(before);
+  if (raw.origins == nullptr) {
+    cleaned_.clear();
+    append_cleaned(raw.bytes, cleaned_);
+    text.append({cleaned_});
+    return;
   }
-  return length;
+  for (const Character& character : clean(raw.bytes)) {
+    // ICU may make two characters of the same bytes, which leaves the first with none.
+    const std::size_t begin = std::min<std::size_t>(character.begin, raw.bytes.size() - 1);
+    text.append_character(raw.slice(begin, std::max<std::size_t>(character.end, begin + 1)),
+                          character.value);
+  }
 }
 
 }  // namespace errkb::text

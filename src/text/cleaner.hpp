@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "model/hit.hpp"
 #include "text/encoding.hpp"
+#include "text/traced_text.hpp"
 
 struct UConverter;
 
@@ -23,25 +23,28 @@ struct Character {
 
 class Cleaner {
  public:
-  explicit Cleaner(Encoding encoding) : encoding_(std::move(encoding)) {}
+  explicit Cleaner(Encoding encoding)
+      : encoding_(std::move(encoding)),
+        may_be_utf8_(encoding_.name.empty() || encoding_.name == "UTF-8") {}
 
   [[nodiscard]] const Encoding& encoding() const { return encoding_; }
-  /// Whether cleaning would leave these bytes as they are.
+  /// Whether cleaning would leave this segment as it is.
   [[nodiscard]] bool is_clean(std::string_view raw) const;
   void append_cleaned(std::string_view raw, std::string& text);
-  /// The raw bytes behind a span of the cleaned text.
-  model::Span raw_span(std::string_view raw, model::Span span);
-  /// Where the text for the raw bytes from `offset` on begins.
-  std::size_t text_offset(std::string_view raw, std::size_t offset);
+  void append_cleaned(TracedView raw, TracedText& text);
 
  private:
+  /// The quick way, for a segment with nothing to clean but colour codes. False for any other.
+  bool append_uncoloured(TracedView raw, TracedText& text) const;
   const std::vector<Character>& clean(std::string_view raw);
   void decode_utf8(std::string_view raw);
   void decode_with_icu(std::string_view raw);
 
   Encoding encoding_;
+  bool may_be_utf8_;
   std::unique_ptr<UConverter, void (*)(UConverter*)> converter_{nullptr, nullptr};
   std::vector<Character> characters_;
+  std::string cleaned_;
   std::u16string units_;
   std::vector<std::int32_t> unit_offsets_;
 };
