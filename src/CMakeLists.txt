@@ -43,6 +43,8 @@ file(GLOB healthy_logs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kb/healthy/*.log
 errkb_embed_text(healthy_files ${healthy_logs})
 errkb_embed_text(environment_file "${PROJECT_SOURCE_DIR}/kb/environment.json")
 errkb_embed_text(glossary_file "${PROJECT_SOURCE_DIR}/kb/glossary.json")
+file(GLOB web_files CONFIGURE_DEPENDS render/web/*.css render/web/*.js)
+errkb_embed_text(web_files ${web_files})
 
 # What is in the cache is valid only for the code that derived it.
 file(GLOB deriving_code CONFIGURE_DEPENDS pattern/* match/filter_database.* match/matcher.*

@@ -1,0 +1,58 @@
+#include "render/html_document.hpp"
+
+#include <generated/web_files.hpp>
+
+#include "render/sha256.hpp"
+
+namespace errkb::render {
+namespace {
+
+/// The files of one kind as inline elements, and the policy directive that allows just those.
+struct Inlined {
+  std::string elements;
+  std::string directive;
+};
+
+Inlined inlined(std::initializer_list<std::string_view> names, std::string_view extension,
+                std::string_view element) {
+  std::string elements;
+  std::string hashes;
+  for (const std::string_view name : names) {
+    if (!name.ends_with(extension)) continue;
+    elements += fmt::format("<{0}>{1}</{0}>\n", element, web_file(name));
+    hashes += fmt::format(" 'sha256-{}'", sha256_in_base64(web_file(name)));
+  }
+  return {elements, fmt::format("{}-src{}", element, hashes.empty() ? " 'none'" : hashes)};
+}
+
+}  // namespace
+
+std::string_view web_file(std::string_view name) {
+  for (const auto& file : generated::web_files) {
+    if (file.name == name) return file.text;
+  }
+  throw std::logic_error(fmt::format("render/web has no {}", name));
+}
+
+std::string html_document(const std::string& title, const Html& body, model::Language language,
+                          std::initializer_list<std::string_view> web_files) {
+  const Inlined styles = inlined(web_files, ".css", "style");
+  const Inlined scripts = inlined(web_files, ".js", "script");
+  const std::string policy =
+      fmt::format("default-src 'none'; base-uri 'none'; form-action 'none'; {}; {}",
+                  styles.directive, scripts.directive);
+  const Html head = joined(
+      tag("meta", {{"charset", "utf-8"}}),
+      tag("meta", {{"http-equiv", "Content-Security-Policy"}, {"content", policy}}),
+      // The policy does not keep a browser from looking up the hosts of links in advance.
+      tag("meta", {{"http-equiv", "X-DNS-Prefetch-Control"}, {"content", "off"}}),
+      tag("meta", {{"name", "viewport"}, {"content", "width=device-width, initial-scale=1"}}),
+      tag("meta", {{"name", "color-scheme"}, {"content", "light dark"}}), tag("title", {}, title));
+  return fmt::format(
+      "<!DOCTYPE html>\n<html lang=\"{}\">\n<head>{}\n{}</head>\n"
+      "<body class=\"errkb page\">{}\n{}</body>\n</html>\n",
+      language == model::Language::chinese ? "zh-Hans" : "en", head.markup(), styles.elements,
+      body.markup(), scripts.elements);
+}
+
+}  // namespace errkb::render
