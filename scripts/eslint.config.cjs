@@ -1,0 +1,26 @@
+// For the scripts that HTML reports carry. scripts/lint installs ESLint in the build folder.
+const { configs } = require("@eslint/js");
+
+module.exports = [
+  configs.recommended,
+  {
+    languageOptions: {
+      ecmaVersion: 2022,
+      sourceType: "script",
+      globals: { CustomEvent: "readonly", document: "readonly", window: "readonly" },
+    },
+    rules: {
+      eqeqeq: "error",
+      "no-eval": "error",
+      "no-shadow": "error",
+      "no-var": "error",
+      "prefer-const": "error",
+      strict: ["error", "global"],
+      // Log text must never be parsed as markup.
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML", "write"].map((property) => ({ property })),
+      ],
+    },
+  },
+];
