@@ -16,7 +16,7 @@ function(errkb_tests folder)
   add_dependencies(tests ${folder}_tests)
 endfunction()
 
-foreach(layer pattern text match rank evidence)
+foreach(layer pattern text match rank evidence input)
   errkb_tests(${layer} errkb_core)
 endforeach()
 errkb_tests(capi errkb nlohmann_json::nlohmann_json Threads::Threads)
