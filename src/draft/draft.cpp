@@ -67,7 +67,7 @@ Json example_of(const std::string& line, const std::string& source) {
   }
   pattern::Found found;
   pattern.search(line, pattern::alphabet_of(line), 0, found);
-  if (found.captures.empty()) return line;
+  if (found.captures.empty() || is_template(line)) return line;
   Json captures = Json::object();
   for (const auto& [name, value] : found.captures) captures[name] = value;
   return {{"text", line}, {"captures", std::move(captures)}};

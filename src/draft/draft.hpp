@@ -8,7 +8,8 @@
 
 namespace errkb::draft {
 
-/// Each line of `samples`, raw log bytes, is one sample. An empty `id` is made from the message.
+/// Each line of `samples`, raw log bytes, is one sample or one of a summary's templates.
+/// An empty `id` is made from the message.
 /// Throws model::Error where there is nothing to go by.
 model::Json draft_record(std::string_view samples, const std::string& id);
 

@@ -14,6 +14,7 @@ namespace errkb::draft {
 namespace {
 
 constexpr double least_shared_words = 0.6;
+constexpr std::string_view variable_mark = "<*>";
 
 struct Shape {
   std::string_view capture;
@@ -78,8 +79,44 @@ bool is_word(const Piece& piece) {
          (model::is_word(piece.text[0]) || static_cast<unsigned char>(piece.text[0]) > 0x7f);
 }
 
+/// The length of the mark that a summary puts for a value at the start of the text, or 0.
+std::size_t mark_length(std::string_view text) {
+  for (const std::string_view mark : {variable_mark, std::string_view("[redacted]")}) {
+    if (text.starts_with(mark)) return mark.size();
+  }
+  return 0;
+}
+
+/// Whether the pieces end in a key such as msg= and its opening quote.
+bool opens_message(const Template& pieces) {
+  constexpr std::array<std::string_view, 5> keys{"msg", "message", "error", "err", "reason"};
+  return pieces.size() >= 3 && pieces[pieces.size() - 2].text == "=" &&
+         std::ranges::find(keys, pieces[pieces.size() - 3].text) != keys.end();
+}
+
 bool is_quote(const Piece& piece) {
   return piece.capture.empty() && (piece.text == "'" || piece.text == "\"");
+}
+
+/// Adds the value with which the text starts, and gives its length, or 0.
+std::size_t append_value(std::string_view text, Template& pieces) {
+  if (const std::size_t length = mark_length(text); length > 0) {
+    // A mark may stand for several words. At either end, one of them is enough to match.
+    pieces.push_back({pieces.empty() || length == text.size() ? R"(\S+)" : ".+?", "value"});
+    return length;
+  }
+  // A slash straight after a word, as in I/O, starts no path.
+  if (text[0] == '/' && !pieces.empty() &&
+      (!pieces.back().capture.empty() || model::is_word(pieces.back().text[0]))) {
+    return 0;
+  }
+  for (std::size_t index = 0; index < shapes.size(); ++index) {
+    if (const std::size_t length = length_at_start(shape_finders()[index], text); length > 0) {
+      pieces.push_back({shapes.at(index).pattern, shapes.at(index).capture});
+      return length;
+    }
+  }
+  return 0;
 }
 
 /// For each two suffixes, their longest common subsequence, with words weighing most.
@@ -104,19 +141,16 @@ std::string_view message_of(std::string_view line) {
   return std::ranges::any_of(template_of(message), is_word) ? message : line;
 }
 
+bool is_template(std::string_view line) {
+  return line.find(variable_mark) != std::string_view::npos;
+}
+
 Template template_of(std::string_view message) {
+  // What a summary's template still has in quotes is wording.
+  const bool masks_quotes = !is_template(message);
   Template pieces;
   while (!message.empty()) {
-    std::size_t length = 0;
-    for (std::size_t index = 0; index < shapes.size() && length == 0; ++index) {
-      // A slash straight after a word, as in I/O, starts no path.
-      if (message[0] == '/' && !pieces.empty() &&
-          (!pieces.back().capture.empty() || model::is_word(pieces.back().text[0]))) {
-        break;
-      }
-      length = length_at_start(shape_finders()[index], message);
-      if (length > 0) pieces.push_back({shapes.at(index).pattern, shapes.at(index).capture});
-    }
+    std::size_t length = append_value(message, pieces);
     if (length == 0) {
       length = fixed_length(message);
       const bool is_space = message[0] == ' ' || message[0] == '\t';
@@ -125,7 +159,8 @@ Template template_of(std::string_view message) {
       pieces.push_back({std::string(is_space ? " " : message.substr(0, length)), {}});
       // What stands in quotes is a name or a value.
       if (const std::size_t close = message.find(message[0], 1);
-          is_quote(pieces.back()) && opens_quote && close != std::string_view::npos && close > 1) {
+          masks_quotes && is_quote(pieces.back()) && opens_quote && !opens_message(pieces) &&
+          close != std::string_view::npos && close > 1) {
         pieces.insert(pieces.end(), {{fmt::format("[^{}]+", message[0]), "name"}, pieces.back()});
         length = close + 1;
       }
@@ -157,7 +192,7 @@ std::optional<Template> merge(const Template& left, const Template& right) {
           (row < left.size() && shared[row + 1][column] >= shared[row][column + 1]);
       const Piece& piece = skip_left ? left[row++] : right[column++];
       has_space = has_space || piece.text == " " || piece.text.starts_with("[^") ||
-                  piece.text.starts_with(".*");
+                  piece.text.starts_with(".*") || piece.text == ".+?";
     }
     const bool on_one_side = row == start.first || column == start.second;
     const bool was_optional =

@@ -19,6 +19,10 @@ using Template = std::vector<Piece>;
 /// The line without the time, host, rank and level that a logger put before the message.
 std::string_view message_of(std::string_view line);
 
+/// Whether the line is a summary's template, with `<*>` for its values.
+bool is_template(std::string_view line);
+
+/// `<*>` and `[redacted]` are values too.
 Template template_of(std::string_view message);
 
 /// One template for both, where they share most of their words.

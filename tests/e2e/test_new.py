@@ -59,6 +59,34 @@ def test_every_draft_matches_its_own_samples(errkb):
         errkb("check", "--no-builtin", "-", stdin=errkb("new", stdin="\n".join(texts)).out)
 
 
-@pytest.mark.parametrize("samples", ["", "12345", "x" * 2000])
+@pytest.mark.parametrize("samples", ["", "12345", "<*>", "x" * 2000])
 def test_nothing_to_go_by_is_an_error(errkb, samples):
     assert errkb("new", stdin=samples, status=2).out == ""
+
+
+@pytest.mark.parametrize(
+    ("template", "lines", "near_miss"),
+    [
+        (
+            "books[<*>]: ledger '<*>' lost <*> after <*>",
+            [
+                "Apr  5 10:00:02 web1 books[9]: ledger 'main' lost 10.0.0.1:80 after 5 s",
+                "Apr  5 10:00:03 web2 books[71]: ledger 'a b'  lost 3, 4, 5 after 20ms",
+            ],
+            "books[9]: ledger 'main' found 3 after 5 s",
+        ),
+        (
+            'msg="cannot seal ledger" token=[redacted] tries=<*>',
+            ['level=error msg="cannot seal ledger" token=a1b2c3 tries=4'],
+            'level=error msg="cannot open ledger" token=a1b2c3 tries=4',
+        ),
+        ('msg="ledger is sealed"', ['level=error msg="ledger is sealed"'], 'msg="ledger is open"'),
+        ("<*>号账本校验失败：<*>", ["错误 17号账本校验失败：/a/b"], "17号账本校验通过：/a/b"),
+    ],
+)
+def test_a_summarys_template_becomes_a_record_for_its_lines(errkb, template, lines, near_miss):
+    draft = errkb("new", template).out
+    errkb("check", "--no-builtin", "-", stdin=draft)
+    errkb("import", "-", stdin=draft)
+    hits = errkb.hits("--no-builtin", stdin="\n".join([*lines, near_miss]))
+    assert [hit["text"] for hit in hits] == lines
