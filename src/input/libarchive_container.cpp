@@ -38,12 +38,8 @@ la_ssize_t LibarchiveContainer::supply(archive* /*handle*/, void* self,
 
 int LibarchiveContainer::checked(int status) const {
   if (interruption_) std::rethrow_exception(interruption_);
-  if (status != ARCHIVE_OK) throw_if_damaged_beneath();
+  if (status != ARCHIVE_OK && damage_beneath_) std::rethrow_exception(damage_beneath_);
   return status;
-}
-
-void LibarchiveContainer::throw_if_damaged_beneath() const {
-  if (damage_beneath_) std::rethrow_exception(damage_beneath_);
 }
 
 int LibarchiveContainer::open() {

@@ -35,8 +35,6 @@ class LibarchiveContainer : public Container {
   /// The input that libarchive has not used, piece by piece, once it is done; empty at the end.
   std::string_view pull_unused();
 
-  void throw_if_damaged_beneath() const;
-
   /// Why the last call failed.
   [[nodiscard]] model::Text failure() const;
   [[nodiscard]] std::string_view library_message() const;

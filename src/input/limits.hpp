@@ -19,7 +19,7 @@ struct Limits {
   std::uint64_t least_bytes_per_member = 64;
 
   /// The history that an xz or zstd stream may ask for; `xz -9` needs half of this.
-  /// libarchive itself allows zstd no more than the default.
+  /// For zstd it is rounded down to a power of two.
   std::uint64_t window_bytes = std::uint64_t{128} << 20U;
 
   /// The headers of one tar member, with its sparse map, all of which is kept in memory.

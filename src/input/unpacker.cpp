@@ -15,12 +15,12 @@ using model::say;
 /// Reproducible archives date their members 1970 or, in zip, 1980.
 constexpr std::int64_t start_of_1981_s = 347'155'200;
 
-std::unique_ptr<Container> open_container(Format format, ByteSource& source, Budget& budget) {
+std::unique_ptr<Container> open_container(Format format, Lookahead& source, Budget& budget) {
   switch (format) {
     case Format::gzip: return open_gzip(source, budget);
     case Format::tar: return open_tar(source, budget);
     case Format::zip: return open_zip(source, budget);
-    default: return open_compressed(format, source, budget);
+    default: return open_compressed(format, source.head(), source, budget);
   }
 }
 
@@ -109,7 +109,7 @@ std::optional<Entry> Unpacker::open(Entry entry, Lookahead& content) {
     leaf_ = &content;
     return entry;
   }
-  if (std::optional<model::Text> cause = refusal(format, content.head())) {
+  if (std::optional<model::Text> cause = refusal(format)) {
     report(std::move(*cause), entry.name);
   } else {
     levels_.push_back(
@@ -118,7 +118,7 @@ std::optional<Entry> Unpacker::open(Entry entry, Lookahead& content) {
   return std::nullopt;
 }
 
-std::optional<model::Text> Unpacker::refusal(Format format, std::string_view head) const {
+std::optional<model::Text> Unpacker::refusal(Format format) const {
   const Limits& limits = budget_.limits();
   if (format == Format::seven_zip || format == Format::rar) {
     return say("{} archives are not read; unpack it first", "不支持读取 {} 压缩包；请先解压",
@@ -127,11 +127,6 @@ std::optional<model::Text> Unpacker::refusal(Format format, std::string_view hea
   if (levels_.size() >= limits.depth) {
     return say("not read: archives are nested more than {} deep", "未读取：压缩包嵌套超过 {} 层",
                limits.depth);
-  }
-  if (const std::uint64_t window = window_bytes(format, head); window > limits.window_bytes) {
-    return say("not read: the {} data needs {} MiB of memory, more than {} MiB; unpack it first",
-               "未读取：该 {} 数据需要 {} MiB 内存，超过了 {} MiB 的上限；请先解压",
-               name_of(format), window >> 20U, limits.window_bytes >> 20U);
   }
   return std::nullopt;
 }

@@ -52,7 +52,7 @@ class Unpacker {
 
   std::optional<Entry> next_member();
   std::optional<Entry> open(Entry entry, Lookahead& content);
-  [[nodiscard]] std::optional<model::Text> refusal(Format format, std::string_view head) const;
+  [[nodiscard]] std::optional<model::Text> refusal(Format format) const;
   void recover_from(const Damage& damage);
   void report(model::Text message, const std::string& name);
 
