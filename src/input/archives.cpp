@@ -199,6 +199,7 @@ class Zip final : public Archive {
       give_up(failure());
     }
     is_encrypted_ = archive_entry_is_encrypted(entry) != 0;
+    has_size_ = archive_entry_size_is_set(entry) != 0;
     is_member_reported_ = false;
     return entry;
   }
@@ -226,11 +227,25 @@ class Zip final : public Archive {
       note_damage(say("not read: it is encrypted", "未读取：该成员已加密"), extent);
     } else if (message.starts_with("Unsupported")) {
       note_damage(say("not read: {}", "未读取：不支持该压缩方式（{}）", message), extent);
+    } else if (!has_size_ && message.starts_with("Truncated") && !feed().has_ended()) {
+      // For these methods libarchive 3.6 takes the missing size for zero, and blames the data.
+      note_damage(say("not read: its method, {}, is not supported in a zip written as a stream; "
+                      "unpack it first",
+                      "未读取：不支持以流方式写入的 zip 中的 {} 压缩方式；请先解压", method()),
+                  extent);
     } else if (message.find("CRC") != std::string_view::npos) {
       note_damage(corrupt_near(used_bytes(), say("wrong checksum", "校验和不符")), extent, true);
     } else {
       note_damage(failure(), extent);
     }
+  }
+
+  /// libarchive tells it only in the format's name, as in "ZIP 6.3 (lzma)".
+  [[nodiscard]] std::string_view method() const {
+    std::string_view name = archive_format_name(handle());
+    name.remove_prefix(name.find('(') + 1);
+    name = name.substr(0, name.find(')'));
+    return name == "bzip" ? "bzip2" : name;
   }
 
   /// libarchive stops where the central directory starts, and passes over members that it does
@@ -258,6 +273,7 @@ class Zip final : public Archive {
   }
 
   bool is_encrypted_ = false;
+  bool has_size_ = false;  ///< Otherwise it follows the data, in a descriptor.
   bool is_member_reported_ = false;
 };
 
