@@ -12,9 +12,17 @@ namespace {
 
 std::string first_half(const std::string& bytes) { return bytes.substr(0, bytes.size() / 2); }
 
-std::string flipped(std::string bytes, std::size_t offset) {
-  bytes.at(offset) = static_cast<char>(~bytes.at(offset));
-  return bytes;
+/// Members "a" and "b", with `packed` in place of a's deflated data.
+std::string streamed_zip(const std::string& text, char method, const std::string& packed) {
+  std::string zip = pack("zip", {{"a", text}, {"b", "two\n"}});
+  const std::size_t start = 30 + little_endian(zip, 26, 2) + little_endian(zip, 28, 2);
+  const std::size_t descriptor = zip.find("PK\7\10");
+  zip.replace(descriptor + 8, 4, field(packed.size()));
+  zip.replace(start, descriptor - start, packed);
+  zip.replace(14, 12, 12, '\0');  // The checksum and both sizes.
+  zip[6] |= 2;                    // LZMA data has an end mark.
+  zip[8] = method;
+  return zip;
 }
 
 }  // namespace
@@ -68,7 +76,7 @@ TEST_CASE("a wrong checksum or trailing garbage is named after all the content")
   const Result checksum = unpack(flipped(tgz, tgz.size() - 6));
   CHECK(checksum.contents == Contents{text});
   CHECK(checksum.complains("f", "checksum"));
-  for (const std::string filter : {"gzip", "bzip2", "lz4"}) {
+  for (const std::string filter : {"gzip", "zstd", "xz", "bzip2", "lz4"}) {
     const Result garbage = unpack(compress(filter, text) + text);
     CHECK(garbage.contents == Contents{text});
     CHECK(garbage.complains("f", "something else"));
@@ -131,6 +139,23 @@ TEST_CASE("a member in an unknown method or format is named, and the rest is rea
   const Result format = unpack(pack("pax", {{"a", pack("7zip", {{"x", "one\n"}})}, {"b"}}));
   CHECK(format.names() == "f!b");
   CHECK(format.complains("f!a", "7z archives are not read"));
+}
+
+TEST_CASE("a bzip2 or LZMA member whose size follows it is never called damaged") {
+  const std::string text = log_lines(20);
+  const std::string lzma = std::string("\5\4\5\0", 4) + compress("lzma", text).erase(5, 8);
+  for (const auto& [method, zip] :
+       {std::pair{"bzip2", streamed_zip(text, 12, compress("bzip2", text))},
+        std::pair{"lzma", streamed_zip(text, 14, lzma)}}) {
+    const Result result = unpack(zip);
+    // Whether it can be read depends on the version of libarchive.
+    if (result.problems.empty()) {
+      CHECK(result.contents == Contents{text, "two\n"});
+    } else {
+      CHECK(result.contents == Contents{"two\n"});
+      CHECK(result.complains("f!a", fmt::format("not read: its method, {},", method)));
+    }
+  }
 }
 
 TEST_CASE("a read error is one problem, after the bytes before it") {

@@ -87,6 +87,17 @@ std::string repeat(const std::string& bytes, int times) {
   return all;
 }
 
+std::string flipped(std::string bytes, std::size_t offset) {
+  bytes.at(offset) = static_cast<char>(~bytes.at(offset));
+  return bytes;
+}
+
+std::string field(std::size_t value) {
+  std::string bytes;
+  for (; bytes.size() < 4; value >>= 8U) bytes += static_cast<char>(value);
+  return bytes;
+}
+
 std::size_t MemorySource::read(std::span<char> into) {
   if (position == bytes.size()) at_end();
   const std::size_t count = bytes.copy(into.data(), std::min(into.size(), step_bytes), position);

@@ -31,6 +31,9 @@ std::string compress(const std::string& filter, const std::string& bytes);
 std::string log_lines(int count);
 std::string noise(std::size_t size);
 std::string repeat(const std::string& bytes, int times);
+std::string flipped(std::string bytes, std::size_t offset);
+/// Four bytes, the lowest first.
+std::string field(std::size_t value);
 
 class MemorySource final : public ByteSource {
  public:

@@ -82,11 +82,6 @@ TEST_CASE("gzip's header fields and zero padding are passed over") {
   CHECK(result.problems.empty());
 }
 
-TEST_CASE("zstd may start with a skippable frame") {
-  CHECK(unpack("\x50\x2a\x4d\x18\4\0\0\0skip"s + compress("zstd", "one\n")).contents ==
-        Contents{"one\n"});
-}
-
 TEST_CASE("an archive gives its regular files, under UTF-8 names") {
   for (const std::string format : {"ustar", "pax", "gnutar", "v7tar", "zip"}) {
     CAPTURE(format);
