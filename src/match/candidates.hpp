@@ -9,39 +9,47 @@
 
 namespace errkb::match {
 
+/// Which of a matcher's entries are looked for.
+struct Interest {
+  bool with_wordings = false;
+  model::Severity least_severity = model::Severity::info;
+};
+
 struct Candidate {
-  model::Span segment;
+  std::uint32_t begin;  ///< Of the segment.
   std::uint32_t record;
   std::uint32_t entry;
+  std::uint32_t end;
+  auto operator<=>(const Candidate&) const = default;
 };
 
 class CandidateSearch {
  public:
   /// The matcher must outlive the search.
-  CandidateSearch(const Matcher& matcher, bool with_wordings);
+  CandidateSearch(const Matcher& matcher, Interest interest);
 
   /// In order of segment, record and entry. Valid until the next call.
   const std::vector<Candidate>& run(std::string_view text);
 
  private:
-  /// All that a report from Hyperscan needs of an entry, close together.
-  struct EntryState {
-    std::uint64_t segment = 0;        ///< The last one flagged, numbered through all blocks.
-    std::uint64_t settled_slots = 0;  ///< A bit for each branch that needs no second look there.
-    const pattern::Pattern* pattern = nullptr;
-    bool wanted = false;
+  struct Pass {
+    const Matcher::Filter* filter;
+    const ExpressionSet* expressions;
+    /// By expression: the last segment that it was seen in, numbered through all blocks.
+    std::vector<std::uint64_t> last_segments;
   };
 
-  void consider(unsigned number, std::size_t end);
-  [[nodiscard]] bool has_other_words(const pattern::Pattern& pattern, unsigned slot);
+  void consider(unsigned expression, std::size_t end);
+  const text::FoldedLine& folded_segment();
+  void add(const Candidate& candidate);
 
-  const Matcher* matcher_;
-  bool with_wordings_;
   Scratch scratch_;
-  std::vector<EntryState> entries_;
+  std::vector<Pass> passes_;
+  std::vector<std::uint32_t> records_;  // By entry, so that one is not looked up in the matcher.
   std::string_view text_;
   std::uint64_t text_before_ = 1;
-  std::uint32_t first_entry_ = 0;
+  Pass* pass_ = nullptr;
+  std::size_t earlier_passes_ = 0;  // How many of the candidates they found.
   model::Span segment_;
   text::FoldedLine folded_;
   bool is_folded_ = false;

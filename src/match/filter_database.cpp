@@ -1,147 +1,187 @@
 #include "match/filter_database.hpp"
 
-#include <hs.h>
-
-#include <cstdlib>
+#include <algorithm>
 #include <deque>
+#include <map>
+#include <utility>
 
+#include "match/keys.hpp"
 #include "model/error.hpp"
 #include "pattern/filter.hpp"
 
 namespace errkb::match {
 namespace {
 
-using pattern::Detail;
+// Plain strings are what Hyperscan finds fastest by far, unless they turn up on every line.
+constexpr double least_rarity = 2.3;
+// A line with so rare a key of just one pattern mostly matches, so other words would rule out
+// little.
+constexpr double telling_rarity = 11;
 
-constexpr std::string_view no_patterns = "no patterns";
-
-[[noreturn]] void fail(std::string_view cause) {
-  throw model::Error(model::Fault::internal,
-                     model::say("Hyperscan failed: {}", "Hyperscan 出错：{}", cause));
-}
-
-void require(hs_error_t status) {
-  if (status == HS_NOMEM) throw std::bad_alloc();
-  if (status != HS_SUCCESS) fail(std::to_string(status));
-}
-
-struct Filters {
+struct Filter {
   unsigned number;
   pattern::Branch branch;
-  Detail detail;
-  std::vector<std::string> expressions;
-
-  /// False where nothing looser is left.
-  bool loosen() {
-    if (detail == Detail::any_line) return false;
-    detail = detail == Detail::best ? Detail::fixed_words : Detail::any_line;
-    expressions = pattern::filters_for(branch, detail);
-    return true;
-  }
+  bool is_context;
+  bool is_whole;  ///< The branch itself goes to Hyperscan, loosened.
 };
 
-/// Loosens what Hyperscan refused, so that no one pattern can keep the others from compiling.
-hs_database* try_compile(std::vector<Filters>& all, Cpu cpu) {
-  std::vector<const char*> expressions;
-  std::vector<unsigned> numbers;
-  std::vector<Filters*> owners;
-  for (Filters& filters : all) {
-    for (const std::string& expression : filters.expressions) {
-      expressions.push_back(expression.c_str());
-      numbers.push_back(filters.number);
-      owners.push_back(&filters);
+struct Use {
+  Filter* filter;
+  std::vector<pattern::Choice> also_needed = {};
+  bool is_telling = false;
+};
+
+/// By expression.
+using Uses = std::map<std::string, std::vector<Use>>;
+
+Uses uses_of(std::vector<Filter>& filters, const KeyChooser& chooser) {
+  Uses uses;
+  for (Filter& filter : filters) {
+    if (filter.is_whole) {
+      uses[pattern::loose_expression(*filter.branch.node)].push_back({&filter});
+    } else if (filter.branch.choices.empty()) {
+      uses[pattern::any_line].push_back({&filter});
+    } else {
+      for (Key& key : chooser.keys_for(filter.branch)) {
+        uses[literal_expression(key.text)].push_back(
+            {&filter, std::move(key.also_needed),
+             pattern::rarity_of_text(key.text) >= telling_rarity});
+      }
     }
   }
-  const std::vector<unsigned> flags(expressions.size(), HS_FLAG_CASELESS);
-  hs_platform_info_t platform{};
-  platform.cpu_features = cpu == Cpu::avx2 ? HS_CPU_FEATURES_AVX2 : 0;
-  hs_database* database = nullptr;
-  hs_compile_error_t* raw_error = nullptr;
-  if (hs_compile_multi(expressions.data(), flags.data(), numbers.data(),
-                       static_cast<unsigned>(expressions.size()), HS_MODE_BLOCK, &platform,
-                       &database, &raw_error) == HS_SUCCESS) {
-    return database;
-  }
-  const std::unique_ptr<hs_compile_error_t, decltype(&hs_free_compile_error)> error(
-      raw_error, hs_free_compile_error);
+  return uses;
+}
+
+/// Gives up whole branches that Hyperscan refused, so that no one pattern keeps out the others.
+void loosen(const Uses& uses, const Refusal& refusal) {
   bool loosened = false;
-  if (error->expression >= 0) {
-    loosened = owners[static_cast<std::size_t>(error->expression)]->loosen();
-  } else {
-    for (Filters& filters : all) {
-      loosened = (filters.detail == Detail::best && filters.loosen()) || loosened;
-    }
+  std::size_t number = 0;
+  for (const auto& [expression, users] : uses) {
+    if (const std::size_t own = number++; refusal.expression.value_or(own) != own) continue;
+    for (const Use& use : users) loosened = std::exchange(use.filter->is_whole, false) || loosened;
   }
-  if (!loosened) fail(error->message);
-  return nullptr;
+  if (loosened) return;
+  throw model::Error(model::Fault::internal,
+                     model::say("Hyperscan failed: {}", "Hyperscan 出错：{}", refusal.cause));
+}
+
+std::uint32_t append_words(std::vector<char>& words, const std::vector<pattern::Choice>& choices) {
+  if (choices.empty()) return 0;
+  const auto start = static_cast<std::uint32_t>(words.size());
+  for (const pattern::Choice& choice : choices) {
+    for (const std::string& word : choice) {
+      words.push_back(static_cast<char>(word.size()));
+      words.insert(words.end(), word.begin(), word.end());
+    }
+    words.push_back(0);
+  }
+  words.push_back(0);
+  return start;
+}
+
+void append_part(std::string& bytes, std::string_view part) {
+  const std::uint64_t size = part.size();
+  bytes.append(reinterpret_cast<const char*>(&size), sizeof size).append(part);
+}
+
+std::optional<std::string_view> take_part(std::string_view& bytes) {
+  std::uint64_t size = 0;
+  if (bytes.size() < sizeof size) return std::nullopt;
+  bytes.remove_prefix(bytes.copy(reinterpret_cast<char*>(&size), sizeof size));
+  if (size > bytes.size()) return std::nullopt;
+  return std::exchange(bytes, bytes.substr(size)).substr(0, size);
+}
+
+template <class Item>
+void append_table(std::string& bytes, const std::vector<Item>& table) {
+  append_part(bytes, {reinterpret_cast<const char*>(table.data()), table.size() * sizeof(Item)});
+}
+
+template <class Item>
+bool take_table(std::string_view& bytes, std::vector<Item>& table) {
+  const std::optional<std::string_view> part = take_part(bytes);
+  if (!part) return false;
+  table.resize(part->size() / sizeof(Item));
+  part->copy(reinterpret_cast<char*>(table.data()), table.size() * sizeof(Item));
+  return true;
 }
 
 }  // namespace
 
-Cpu host_cpu() {
-  hs_platform_info_t platform{};
-  require(hs_populate_platform(&platform));
-  return (platform.cpu_features & HS_CPU_FEATURES_AVX2) != 0 ? Cpu::avx2 : Cpu::baseline;
-}
-
-std::string filter_build_tag() {
-  return fmt::format("{} {}", hs_version(), static_cast<int>(host_cpu()));
-}
-
 FilterDatabase FilterDatabase::compile(const std::vector<NumberedPattern>& patterns, Cpu cpu) {
   std::deque<pattern::Syntax> syntaxes;
-  std::vector<Filters> all;
-  for (const auto& [number, source] : patterns) {
-    unsigned slot = 0;
-    for (const pattern::Branch& branch :
-         branches_of(syntaxes.emplace_back(pattern::parse(source)))) {
-      all.push_back({(number * branch_slots) + std::min(slot++, branch_slots - 1), branch,
-                     Detail::best, filters_for(branch, Detail::best)});
+  std::vector<Filter> filters;
+  KeyChooser chooser;
+  for (const auto& [number, source, is_context] : patterns) {
+    for (pattern::Branch& branch : branches_of(syntaxes.emplace_back(pattern::parse(source)))) {
+      chooser.count(branch);
+      const bool is_whole =
+          branch.choices.empty() || pattern::rarity_of(branch.choices.front()) < least_rarity;
+      filters.push_back({number, std::move(branch), is_context, is_whole});
     }
   }
-  FilterDatabase compiled;
-  while (!all.empty() && !compiled.database_) {
-    compiled.database_.reset(try_compile(all, cpu), hs_free_database);
+  while (true) {
+    const Uses uses = uses_of(filters, chooser);
+    FilterDatabase database;
+    std::vector<std::string> expressions;
+    std::vector<std::string> without_context;
+    for (const auto& [expression, users] : uses) {
+      expressions.push_back(expression);
+      const auto is_context = [](const Use& use) { return use.filter->is_context; };
+      without_context.push_back(std::ranges::all_of(users, is_context) ? "" : expression);
+      for (const Use& use : users) {
+        const bool is_enough = use.is_telling && users.size() == 1;
+        database.suspects_.push_back(
+            {use.filter->number, is_enough ? 0 : append_words(database.words_, use.also_needed)});
+      }
+      database.first_suspects_.push_back(static_cast<std::uint32_t>(database.suspects_.size()));
+    }
+    const auto compiled = ExpressionSet::compile(expressions, cpu);
+    if (const auto* set = std::get_if<ExpressionSet>(&compiled)) {
+      database.expressions_ = *set;
+      if (without_context == expressions) return database;
+      const auto lesser = ExpressionSet::compile(without_context, cpu);
+      if (std::holds_alternative<ExpressionSet>(lesser)) {
+        database.without_context_ = std::get<ExpressionSet>(lesser);
+      }
+      return database;
+    }
+    loosen(uses, std::get<Refusal>(compiled));
   }
-  return compiled;
 }
 
 std::optional<FilterDatabase> FilterDatabase::load(std::string_view bytes) {
   FilterDatabase loaded;
-  if (bytes == no_patterns) return loaded;
-  hs_database* database = nullptr;
-  if (hs_deserialize_database(bytes.data(), bytes.size(), &database) != HS_SUCCESS) {
+  if (!take_table(bytes, loaded.first_suspects_) || !take_table(bytes, loaded.suspects_) ||
+      !take_table(bytes, loaded.words_)) {
     return std::nullopt;
   }
-  loaded.database_.reset(database, hs_free_database);
+  const std::optional<std::string_view> all = take_part(bytes);
+  const std::optional<ExpressionSet> expressions = all ? ExpressionSet::load(*all) : std::nullopt;
+  if (!expressions) return std::nullopt;
+  if (const auto lesser = take_part(bytes)) loaded.without_context_ = ExpressionSet::load(*lesser);
+  loaded.expressions_ = *expressions;
   return loaded;
 }
 
 std::string FilterDatabase::serialize() const {
-  if (!database_) return std::string(no_patterns);
-  char* bytes = nullptr;
-  std::size_t length = 0;
-  require(hs_serialize_database(database_.get(), &bytes, &length));
-  const std::unique_ptr<char, decltype(&std::free)> owner(bytes, std::free);
-  return {bytes, length};
+  std::string bytes;
+  append_table(bytes, first_suspects_);
+  append_table(bytes, suspects_);
+  append_table(bytes, words_);
+  append_part(bytes, expressions_.serialize());
+  if (without_context_) append_part(bytes, without_context_->serialize());
+  return bytes;
 }
 
-void FilterDatabase::prepare(Scratch& scratch) const {
-  if (!database_) return;
-  hs_scratch* memory = scratch.memory_.release();
-  const hs_error_t status = hs_alloc_scratch(database_.get(), &memory);
-  scratch.memory_ = {memory, hs_free_scratch};
-  require(status);
-}
-
-bool FilterDatabase::scan(std::string_view text, Scratch& scratch, Callback callback,
-                          void* context) const {
-  if (!database_ || text.empty()) return true;
-  const hs_error_t status =
-      hs_scan(database_.get(), text.data(), static_cast<unsigned>(text.size()), 0,
-              scratch.memory_.get(), callback, context);
-  if (status == HS_SCAN_TERMINATED) return false;
-  require(status);
+bool FilterDatabase::has_words(const text::FoldedLine& line, const Suspect& suspect) const {
+  for (const char* at = &words_[suspect.words]; *at != 0; ++at) {
+    bool is_met = false;
+    for (; *at != 0; at += 1 + *at) {
+      is_met = is_met || line.contains({at + 1, static_cast<std::size_t>(*at)});
+    }
+    if (!is_met) return false;
+  }
   return true;
 }
 

@@ -1,58 +1,58 @@
-// Hyperscan, behind owning types. All calls into it are in this file's source.
+// The filter of many patterns: expressions for Hyperscan, and the patterns that each one stands
+// for.
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-struct hs_database;
-struct hs_scratch;
+#include "match/hyperscan.hpp"
+#include "text/byte_search.hpp"
 
 namespace errkb::match {
-
-enum class Cpu : std::uint8_t { baseline, avx2 };
-
-Cpu host_cpu();
-/// Names the Hyperscan version and the CPU that a compiled database is good for.
-std::string filter_build_tag();
 
 struct NumberedPattern {
   unsigned number;
   std::string source;
+  bool is_context = false;
 };
 
-/// A match is reported as its pattern's number times this, plus the number of its branch. The last
-/// of those stands for all later branches too.
-constexpr unsigned branch_slots = 64;
-
-/// Working memory for one thread's scans.
-class Scratch {
-  friend class FilterDatabase;
-  std::unique_ptr<hs_scratch, int (*)(hs_scratch*)> memory_{nullptr, nullptr};
-};
-
-/// The filters of many patterns. Immutable, so threads share it.
+/// Immutable, so threads share it. Its tables are flat, so that loading it parses no pattern.
 class FilterDatabase {
  public:
-  /// Gets a pattern's branch, and the offset just past a place where it may match. Must not throw.
-  using Callback = int (*)(unsigned number, unsigned long long unused, unsigned long long end,
-                           unsigned flags, void* context);
+  /// A pattern that may match where an expression does.
+  struct Suspect {
+    std::uint32_t number;
+    std::uint32_t words;  ///< Where its other fixed words are listed; 0 for none.
+  };
 
   static FilterDatabase compile(const std::vector<NumberedPattern>& patterns, Cpu cpu);
-  /// Nothing where the bytes are damaged, or are for another CPU or Hyperscan version.
+  /// Nothing where the bytes are for another CPU or Hyperscan version.
   static std::optional<FilterDatabase> load(std::string_view bytes);
   [[nodiscard]] std::string serialize() const;
 
-  /// Grows the scratch to fit this database.
-  void prepare(Scratch& scratch) const;
-  /// False if the callback ended the scan.
-  bool scan(std::string_view text, Scratch& scratch, Callback callback, void* context) const;
+  /// Context is found by everyday words, so a search that can do without it is faster.
+  [[nodiscard]] const ExpressionSet& expressions(bool with_context) const {
+    return with_context || !without_context_ ? expressions_ : *without_context_;
+  }
+  [[nodiscard]] std::size_t expression_count() const { return first_suspects_.size() - 1; }
+  [[nodiscard]] std::span<const Suspect> suspects_of(unsigned expression) const {
+    return {suspects_.data() + first_suspects_[expression],
+            suspects_.data() + first_suspects_[expression + 1]};
+  }
+  /// Looking for these costs far less than running the pattern.
+  [[nodiscard]] bool has_words(const text::FoldedLine& line, const Suspect& suspect) const;
 
  private:
-  std::shared_ptr<hs_database> database_;  // Null for no patterns.
+  ExpressionSet expressions_;
+  std::optional<ExpressionSet> without_context_;  // Absent where it would be the same.
+  std::vector<std::uint32_t> first_suspects_{0};  // By expression, and one more.
+  std::vector<Suspect> suspects_;
+  // Lists of choices. A word follows its length; a zero ends a choice, and another the list.
+  std::vector<char> words_{0};
 };
 
 }  // namespace errkb::match

@@ -20,17 +20,16 @@ model::Span excerpt_around(std::string_view text, model::Span span) {
           character_start(span.end + excerpt_context_bytes)};
 }
 
-model::Hit make_hit(const text::Block& block, const Candidate& candidate, std::uint64_t line,
-                    pattern::Found found) {
-  const auto [begin, end] = candidate.segment;
+model::Hit make_hit(const text::Block& block, const Sighting& sighting, pattern::Found found) {
+  const auto [begin, end] = sighting.segment;
   const std::string_view text = block.text().substr(begin, end - begin);
   const model::Span shown =
       block.is_window() ? excerpt_around(text, found.span) : model::Span{0, text.size()};
   const auto [byte_offset, byte_length] =
       block.origin_of({begin + found.span.begin, begin + found.span.end});
-  return {.record = candidate.record,
+  return {.record = sighting.record,
           .file = {},
-          .line = line,
+          .line = sighting.line,
           .text = std::string(text.substr(shown.begin, shown.end - shown.begin)),
           .span = {found.span.begin - shown.begin, found.span.end - shown.begin},
           .byte_offset = byte_offset,
@@ -50,8 +49,8 @@ void merge(model::Hit& kept, model::Hit other) {
 
 }  // namespace
 
-Finder::Finder(const Matcher& matcher, bool with_wordings)
-    : matcher_(&matcher), candidates_(matcher, with_wordings) {
+Finder::Finder(const Matcher& matcher, Interest interest)
+    : matcher_(&matcher), search_(matcher, interest), patterns_(matcher.entries().size()) {
   progress_.hit_line.resize(matcher.record_count());
   progress_.gave_up_line.resize(matcher.entries().size());
 }
@@ -64,57 +63,72 @@ void Finder::tentatively(const std::function<void()>& search) {
   progress_ = std::move(before);
 }
 
-void Finder::confirm(const text::Block& block, std::span<const Candidate> candidates,
-                     std::uint64_t line, const Sink& sink) {
-  const model::Span segment = candidates.front().segment;
-  const std::string_view text = block.text().substr(segment.begin, segment.end - segment.begin);
+/// An entry without a pattern has no filter, so it is never a candidate.
+const pattern::Pattern& Finder::pattern_of(std::uint32_t entry) {
+  if (patterns_[entry] == nullptr) patterns_[entry] = matcher_->entries()[entry].pattern();
+  return *patterns_[entry];
+}
+
+std::span<const Sighting> Finder::find(const text::Block& block, const GaveUp& on_gave_up) {
+  candidates_ = search_.run(block.text());
+  sightings_.clear();
   const model::Span owned = block.owned();
-  if (owned.begin > text.size()) return;
-  const pattern::Alphabet alphabet = pattern::alphabet_of(text);
-  const std::uint64_t line_key = progress_.last_line = progress_.lines_before + line;
-  hits_.clear();
-  for (const Candidate& candidate : candidates) {
-    if (progress_.hit_line[candidate.record] == line_key ||
-        progress_.gave_up_line[candidate.entry] == line_key) {
+  std::uint64_t line = block.first_line();
+  model::Span segment;
+  pattern::Alphabet alphabet{};
+  for (std::uint32_t index = 0; index < candidates_.size(); ++index) {
+    const Candidate& candidate = candidates_[index];
+    const std::string_view text =
+        block.text().substr(candidate.begin, candidate.end - candidate.begin);
+    if (candidate.end != segment.end) {
+      line +=
+          text::count_line_feeds(block.text().substr(segment.end, candidate.begin - segment.end));
+      segment = {candidate.begin, candidate.end};
+      alphabet = pattern::alphabet_of(text);
+    }
+    const std::uint64_t line_key = progress_.last_line = progress_.lines_before + line;
+    if (owned.begin > text.size() || progress_.hit_line[candidate.record] == line_key ||
+        (block.is_window() && progress_.gave_up_line[candidate.entry] == line_key)) {
       continue;
     }
-    const pattern::Pattern& pattern = *matcher_->entries()[candidate.entry].pattern();
-    pattern::Found found;
-    const pattern::Result result = pattern.search(text, alphabet, owned.begin, found);
+    model::Span span;
+    const pattern::Result result =
+        pattern_of(candidate.entry).locate(text, alphabet, owned.begin, span);
     if (result == pattern::Result::gave_up) {
       // It would spend as long on each further window of the line.
       if (block.is_window()) progress_.gave_up_line[candidate.entry] = line_key;
-      sink.on_gave_up(candidate.record, line);
+      on_gave_up(candidate.record, line);
     }
-    if (result != pattern::Result::match || found.span.begin >= owned.end) continue;
-
-    folded_.assign(text.substr(found.span.begin, found.span.end - found.span.begin));
-    model::Hit hit = make_hit(block, candidate, line, std::move(found));
-    hit.fixed_bytes = pattern.fixed_bytes_in(folded_.text());
-    if (!hits_.empty() && hits_.back().record == hit.record) {
-      merge(hits_.back(), std::move(hit));
-    } else {
-      hits_.push_back(std::move(hit));
-    }
+    if (result != pattern::Result::match || span.begin >= owned.end) continue;
+    progress_.hit_line[candidate.record] = line_key;
+    sightings_.push_back({segment, line, candidate.record, index});
   }
-  for (const model::Hit& hit : hits_) progress_.hit_line[hit.record] = line_key;
-  if (!hits_.empty()) sink.on_hits(hits_);
+  return sightings_;
 }
 
-void Finder::find(const text::Block& block, const Sink& sink) {
-  const std::vector<Candidate>& candidates = candidates_.run(block.text());
-  std::uint64_t line = block.first_line();
-  std::size_t counted = 0;
-  for (auto first = candidates.begin(); first != candidates.end();) {
-    const std::size_t begin = first->segment.begin;
-    const auto last = std::find_if(first, candidates.end(), [&](const Candidate& candidate) {
-      return candidate.segment.begin != begin;
-    });
-    line += text::count_line_feeds(block.text().substr(counted, begin - counted));
-    counted = begin;
-    confirm(block, {first, last}, line, sink);
-    first = last;
+model::Hit Finder::hit_of(const text::Block& block, const Sighting& sighting) {
+  const auto [begin, end] = sighting.segment;
+  const std::string_view text = block.text().substr(begin, end - begin);
+  const pattern::Alphabet alphabet = pattern::alphabet_of(text);
+  model::Hit kept;
+  for (const Candidate& candidate : candidates_.subspan(sighting.candidate)) {
+    if (candidate.begin != begin || candidate.record != sighting.record) break;
+    const pattern::Pattern& pattern = pattern_of(candidate.entry);
+    pattern::Found found;
+    if (pattern.search(text, alphabet, block.owned().begin, found) != pattern::Result::match ||
+        found.span.begin >= block.owned().end) {
+      continue;
+    }
+    folded_.assign(text.substr(found.span.begin, found.span.end - found.span.begin));
+    model::Hit hit = make_hit(block, sighting, std::move(found));
+    hit.fixed_bytes = pattern.fixed_bytes_in(folded_.text());
+    if (kept.line == 0) {
+      kept = std::move(hit);
+    } else {
+      merge(kept, std::move(hit));
+    }
   }
+  return kept;
 }
 
 }  // namespace errkb::match

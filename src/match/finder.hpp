@@ -11,22 +11,29 @@
 
 namespace errkb::match {
 
+/// That a record matches a line. It costs a fraction of the hit that it stands for.
+struct Sighting {
+  model::Span segment;
+  std::uint64_t line;
+  std::uint32_t record;
+  std::uint32_t candidate;  ///< The first that matched.
+};
+
 class Finder {
  public:
-  struct Sink {
-    /// The hits of one segment, in record order. A record hits a line once at most.
-    std::function<void(std::vector<model::Hit>&)> on_hits;
-    /// A pattern of this record reached its step limit on this line.
-    std::function<void(std::uint32_t record, std::uint64_t line)> on_gave_up;
-  };
+  /// A pattern of this record reached its step limit on this line.
+  using GaveUp = std::function<void(std::uint32_t record, std::uint64_t line)>;
 
   /// The matcher must outlive the finder.
-  Finder(const Matcher& matcher, bool with_wordings);
+  Finder(const Matcher& matcher, Interest interest);
 
   /// Forgets the lines seen so far.
   void start_input();
-  /// Blocks come in input order.
-  void find(const text::Block& block, const Sink& sink);
+  /// In order of segment and record, and valid until the next call. A record is sighted once on a
+  /// line at most. Blocks come in input order.
+  std::span<const Sighting> find(const text::Block& block, const GaveUp& on_gave_up);
+  /// For a sighting of the last block.
+  model::Hit hit_of(const text::Block& block, const Sighting& sighting);
   /// Calls `search`, then forgets the lines that it saw.
   void tentatively(const std::function<void()>& search);
 
@@ -39,14 +46,15 @@ class Finder {
     std::uint64_t last_line = 0;
   };
 
-  void confirm(const text::Block& block, std::span<const Candidate> candidates, std::uint64_t line,
-               const Sink& sink);
+  const pattern::Pattern& pattern_of(std::uint32_t entry);
 
   const Matcher* matcher_;
-  CandidateSearch candidates_;
+  CandidateSearch search_;
+  std::span<const Candidate> candidates_;
+  std::vector<const pattern::Pattern*> patterns_;  // By entry; null until used.
   Progress progress_;
   text::FoldedLine folded_;
-  std::vector<model::Hit> hits_;
+  std::vector<Sighting> sightings_;
 };
 
 }  // namespace errkb::match

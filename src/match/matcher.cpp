@@ -24,7 +24,9 @@ FilterDatabase compile_filters(const std::vector<model::Outline>& records, Sourc
   for (const model::Outline& record : records) {
     for (const std::string& text : texts_of(record, source)) {
       if (auto found = pattern_source(record, text, source)) {
-        patterns.push_back({number, std::move(*found)});
+        const bool is_context =
+            source == Source::patterns && record.severity == model::Severity::info;
+        patterns.push_back({number, std::move(*found), is_context});
       }
       ++number;
     }
@@ -43,6 +45,7 @@ std::string filter_origin(const std::vector<model::Outline>& records, Source sou
   };
   for (const model::Outline& record : records) {
     add(record.patterns);
+    origin += name_of(record.severity);
     if (source == Source::patterns) continue;
     add(record.wordings);
     add({record.error_code});

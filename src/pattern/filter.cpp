@@ -14,9 +14,6 @@ using Kind = Node::Kind;
 using Nodes = std::span<const Node>;
 
 constexpr unsigned max_counted_repeat = 8;
-constexpr std::size_t max_literal_bytes = 64;
-constexpr double least_rarity = 2.3;
-constexpr const char* any_line = R"([^\r\n])";
 
 std::string escaped_bytes(char32_t character) {
   if (model::is_word(character)) return {static_cast<char>(character)};
@@ -129,30 +126,11 @@ Nodes trim(Nodes sequence) {
   return sequence;
 }
 
-std::string whole_expression(const Node& node) {
-  const Nodes core = trim(node.kind == Kind::sequence ? Nodes(node.children) : Nodes(&node, 1));
-  return core.empty() ? any_line : loosen(core);
-}
-
-std::string literal_expression(std::string_view text) {
-  std::string expression;
-  for (const char byte : text.substr(0, max_literal_bytes)) {
-    expression += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
-  }
-  return expression;
-}
-
 }  // namespace
 
-std::vector<std::string> filters_for(const Branch& branch, Detail detail) {
-  // Plain strings are what Hyperscan finds fastest by far, unless they turn up on every line.
-  const bool has_words = !branch.choices.empty() && detail != Detail::any_line;
-  if (!has_words || (detail == Detail::best && rarity_of(branch.choices.front()) < least_rarity)) {
-    return {detail == Detail::best ? whole_expression(*branch.node) : any_line};
-  }
-  std::vector<std::string> filters;
-  std::ranges::transform(branch.choices.front(), std::back_inserter(filters), literal_expression);
-  return filters;
+std::string loose_expression(const Node& node) {
+  const Nodes core = trim(node.kind == Kind::sequence ? Nodes(node.children) : Nodes(&node, 1));
+  return core.empty() ? any_line : loosen(core);
 }
 
 }  // namespace errkb::pattern

@@ -1,18 +1,15 @@
-// Loosens a pattern into expressions that Hyperscan can run over a whole block of lines.
+// Loosens a pattern into an expression that Hyperscan can run over a whole block of lines.
 #pragma once
 
 #include <string>
-#include <vector>
 
-#include "pattern/fixed_words.hpp"
+#include "pattern/syntax.hpp"
 
 namespace errkb::pattern {
 
-/// How much of the pattern a filter keeps. The looser ones are for where Hyperscan refuses.
-enum class Detail : std::uint8_t { best, fixed_words, any_line };
+inline constexpr const char* any_line = R"([^\r\n])";
 
-/// Caseless expressions over bytes. Every line that the branch matches holds a match of one of
-/// them.
-std::vector<std::string> filters_for(const Branch& branch, Detail detail);
+/// A caseless expression over bytes. Every line that the node matches holds a match of it.
+std::string loose_expression(const Node& node);
 
 }  // namespace errkb::pattern

@@ -44,25 +44,6 @@ bool is_common(std::string_view word) {
   return words.contains(word);
 }
 
-double rarity_of(std::string_view text) {
-  constexpr double of_common_word = 2.5;
-  constexpr double of_digit = 1.1;
-  constexpr double of_other_byte = 0.7;
-  double rarity = 0;
-  while (!text.empty()) {
-    const auto letters = static_cast<std::size_t>(
-        std::ranges::find_if(text, [](char byte) { return !model::is_letter(byte); }) -
-        text.begin());
-    if (letters == 0) {
-      rarity += model::is_digit(text.front()) ? of_digit : of_other_byte;
-    } else {
-      rarity += is_common(text.substr(0, letters)) ? of_common_word : static_cast<double>(letters);
-    }
-    text.remove_prefix(std::max<std::size_t>(letters, 1));
-  }
-  return rarity;
-}
-
 Choice distinct(Choice choice) {
   std::ranges::sort(choice);
   choice.erase(std::unique(choice.begin(), choice.end()), choice.end());
@@ -112,8 +93,8 @@ class Joiner {
  private:
   /// Multiplying a run that is already rare would only give Hyperscan more to look for.
   [[nodiscard]] bool is_long_enough(const Choice& next) const {
-    return (next.size() > 1 && pattern::rarity_of(run_) >= long_enough) ||
-           (run_.size() > 1 && pattern::rarity_of(next) >= long_enough);
+    return (next.size() > 1 && rarity_of(run_) >= long_enough) ||
+           (run_.size() > 1 && rarity_of(next) >= long_enough);
   }
 
   Choice run_{""};
@@ -127,7 +108,7 @@ std::vector<Choice> ranked(Facts facts) {
   if (facts.spellings) facts.choices.push_back(std::move(*facts.spellings));
   for (Choice& choice : facts.choices) {
     if (std::ranges::find(choice, "") == choice.end()) {
-      scored.emplace_back(-pattern::rarity_of(choice), std::move(choice));
+      scored.emplace_back(-rarity_of(choice), std::move(choice));
     }
   }
   std::ranges::sort(scored);
@@ -232,13 +213,32 @@ std::vector<Branch> branches_of(const Syntax& syntax) {
   return branches;
 }
 
+double rarity_of_text(std::string_view text) {
+  constexpr double of_common_word = 2.5;
+  constexpr double of_digit = 1.1;
+  constexpr double of_other_byte = 0.7;
+  double rarity = 0;
+  while (!text.empty()) {
+    const auto letters = static_cast<std::size_t>(
+        std::ranges::find_if(text, [](char byte) { return !model::is_letter(byte); }) -
+        text.begin());
+    if (letters == 0) {
+      rarity += model::is_digit(text.front()) ? of_digit : of_other_byte;
+    } else {
+      rarity += is_common(text.substr(0, letters)) ? of_common_word : static_cast<double>(letters);
+    }
+    text.remove_prefix(std::max<std::size_t>(letters, 1));
+  }
+  return rarity;
+}
+
 double rarity_of(const Choice& choice) {
   // The strings' chances add up, and each letter makes one about twenty times rarer.
   constexpr double per_letter = 20;
   constexpr double never_by_chance = 40;
   double chance = 0;
   for (const std::string& text : choice) {
-    chance += std::pow(per_letter, -std::min(rarity_of(text), never_by_chance));
+    chance += std::pow(per_letter, -std::min(rarity_of_text(text), never_by_chance));
   }
   return -std::log(chance) / std::log(per_letter);
 }

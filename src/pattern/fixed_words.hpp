@@ -20,7 +20,9 @@ struct Branch {
 
 std::vector<Branch> branches_of(const Syntax& syntax);
 
-/// Roughly, how many uncommon letters finding one of the strings is worth.
+/// Roughly, how many uncommon letters finding this text, in lower case, is worth.
+double rarity_of_text(std::string_view text);
+/// The same for finding one of the strings.
 double rarity_of(const Choice& choice);
 
 }  // namespace errkb::pattern

@@ -1,21 +1,41 @@
 #include "pattern/pattern.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "model/ascii.hpp"
 #include "model/error.hpp"
 #include "pattern/program.hpp"
+#include "pattern/quick_program.hpp"
 
 namespace errkb::pattern {
+namespace {
 
-Alphabet alphabet_of(std::string_view line) {
-  unsigned char bits = 0;
-  for (const char byte : line) bits |= static_cast<unsigned char>(byte);
-  return bits > last_ascii ? Alphabet::unicode : Alphabet::ascii;
+template <class Lazy, class Compile>
+auto* compiled(Lazy& lazy, const Compile& compile_it) {
+  // call_once alone costs a call into the C library each time.
+  if (!lazy.is_compiled.load(std::memory_order_acquire)) {
+    std::call_once(lazy.once, [&] { lazy.compiled = compile_it(); });
+    lazy.is_compiled.store(true, std::memory_order_release);
+  }
+  return lazy.compiled.get();
 }
 
-Pattern::Pattern(std::string_view source)
-    : syntax_(parse(source)), branches_(branches_of(syntax_)) {
+}  // namespace
+
+Alphabet alphabet_of(std::string_view line) {
+  constexpr std::uint64_t high_bits = 0x8080'8080'8080'8080;
+  std::uint64_t bits = 0;
+  for (; line.size() >= sizeof bits; line.remove_prefix(sizeof bits)) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, line.data(), sizeof word);
+    bits |= word;
+  }
+  for (const unsigned char byte : line) bits |= byte;
+  return (bits & high_bits) != 0 ? Alphabet::unicode : Alphabet::ascii;
+}
+
+Pattern::Pattern(std::string_view source) : syntax_(parse(source)) {
   for_each_node(syntax_.root, [this](const Node& node) {
     if (node.kind != Node::Kind::literal) return;
     std::string word;
@@ -27,9 +47,13 @@ Pattern::Pattern(std::string_view source)
 Pattern::~Pattern() = default;
 
 const Program& Pattern::program_for(Alphabet alphabet) const {
-  const auto index = static_cast<std::size_t>(alphabet);
-  std::call_once(compiled_.at(index), [&] { programs_.at(index) = compile(syntax_, alphabet); });
-  return *programs_.at(index);
+  return *compiled(programs_.at(static_cast<std::size_t>(alphabet)),
+                   [&] { return compile(syntax_, alphabet); });
+}
+
+const QuickProgram* Pattern::quick_program_for(Alphabet alphabet) const {
+  return compiled(quick_programs_.at(static_cast<std::size_t>(alphabet)),
+                  [&] { return QuickProgram::compile(syntax_, alphabet); });
 }
 
 void Pattern::validate() const {
@@ -43,12 +67,29 @@ void Pattern::validate() const {
 
 Result Pattern::search(std::string_view line, Alphabet alphabet, std::size_t from,
                        Found& found) const {
+  if (const QuickProgram* quick = quick_program_for(alphabet)) {
+    found.captures.clear();
+    const Result result = quick->search(line, from, found.span, &found.captures);
+    if (result != Result::gave_up) return result;
+  }
   return program_for(alphabet).search(line, from, found);
 }
 
-bool Pattern::matches(std::string_view line) const {
+Result Pattern::locate(std::string_view line, Alphabet alphabet, std::size_t from,
+                       model::Span& span) const {
+  if (const QuickProgram* quick = quick_program_for(alphabet)) {
+    const Result result = quick->search(line, from, span, nullptr);
+    if (result != Result::gave_up) return result;
+  }
   Found found;
-  return search(line, alphabet_of(line), 0, found) == Result::match;
+  const Result result = program_for(alphabet).search(line, from, found);
+  span = found.span;
+  return result;
+}
+
+bool Pattern::matches(std::string_view line) const {
+  model::Span span;
+  return locate(line, alphabet_of(line), 0, span) == Result::match;
 }
 
 std::size_t Pattern::fixed_bytes_in(std::string_view matched) const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -10,7 +11,6 @@
 #include <vector>
 
 #include "model/hit.hpp"
-#include "pattern/fixed_words.hpp"
 #include "pattern/syntax.hpp"
 
 namespace errkb::pattern {
@@ -28,6 +28,7 @@ Alphabet alphabet_of(std::string_view line);
 inline std::string whole_text(const std::string& source) { return "^(?:" + source + ")$"; }
 
 class Program;
+class QuickProgram;
 
 /// Safe to share between threads. Each alphabet's program is compiled on first use.
 class Pattern {
@@ -43,21 +44,33 @@ class Pattern {
 
   /// The first match that starts at `from` or later. `line` must be valid UTF-8.
   Result search(std::string_view line, Alphabet alphabet, std::size_t from, Found& found) const;
+  /// The same, without the cost of captures.
+  Result locate(std::string_view line, Alphabet alphabet, std::size_t from,
+                model::Span& span) const;
   [[nodiscard]] bool matches(std::string_view line) const;
 
   /// How many bytes of a match, given in lower case, are the pattern's fixed words.
   [[nodiscard]] std::size_t fixed_bytes_in(std::string_view matched) const;
 
-  [[nodiscard]] const std::vector<Branch>& branches() const { return branches_; }
-
- private:
+  /// The program that defines the matches. A search tries a quicker one first.
   const Program& program_for(Alphabet alphabet) const;
 
+ private:
+  /// Compiled on first use.
+  template <class Compiled>
+  struct Lazy {
+    std::atomic<bool> is_compiled = false;
+    std::once_flag once;
+    std::unique_ptr<const Compiled> compiled;
+  };
+
+  /// Null where there is none.
+  const QuickProgram* quick_program_for(Alphabet alphabet) const;
+
+  mutable std::array<Lazy<QuickProgram>, 2> quick_programs_;
+  mutable std::array<Lazy<Program>, 2> programs_;
   Syntax syntax_;
-  std::vector<Branch> branches_;
   std::vector<std::string> literals_;  // In lower case.
-  mutable std::array<std::once_flag, 2> compiled_;
-  mutable std::array<std::unique_ptr<const Program>, 2> programs_;
 };
 
 }  // namespace errkb::pattern

@@ -7,6 +7,7 @@
 #include "engine/knowledge.hpp"
 #include "input/files.hpp"
 #include "match/oracle.hpp"
+#include "text/json_line.hpp"
 
 using namespace errkb;
 using namespace std::string_literals;
@@ -122,6 +123,7 @@ TEST_CASE("the catalog on its own examples, damaged at random") {
       lines.push_back(example.text);
     }
     for (std::string& line : lines) {
+      if (text::JsonLine().scan(line)) continue;  // The plain loop does not unwrap.
       log += line + generator.one_of({"\n", "\r\n", "\r"});
       log += line.insert(generator.random()() % line.size(), generator.noise()) + "\n";
     }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 
+#include "pattern/program.hpp"
 #include "text/block_reader.hpp"
 
 using namespace errkb;
@@ -13,9 +14,9 @@ using namespace errkb;
 namespace oracle {
 namespace {
 
-/// By line and record: the text, and the span of each pattern that matches it.
+/// By line and record: the text, and what each pattern that matches it finds without the JIT.
 using Expected = std::map<std::pair<std::uint64_t, std::uint32_t>,
-                          std::pair<std::string, std::vector<model::Span>>>;
+                          std::pair<std::string, std::vector<pattern::Found>>>;
 
 void add_hits(const match::Matcher& matcher, const std::string& segment, std::uint64_t line,
               Expected& expected) {
@@ -23,13 +24,13 @@ void add_hits(const match::Matcher& matcher, const std::string& segment, std::ui
   const pattern::Alphabet alphabet = pattern::alphabet_of(segment);
   for (const match::Matcher::Entry& entry : matcher.entries()) {
     pattern::Found found;
-    if (entry.pattern() == nullptr ||
-        entry.pattern()->search(segment, alphabet, 0, found) != pattern::Result::match) {
+    if (entry.pattern() == nullptr || entry.pattern()->program_for(alphabet).search(
+                                          segment, 0, found) != pattern::Result::match) {
       continue;
     }
-    auto& [text, spans] = here[{line, entry.record()}];
+    auto& [text, founds] = here[{line, entry.record()}];
     text = segment;
-    spans.push_back(found.span);
+    founds.push_back(found);
   }
   expected.merge(here);  // An earlier segment of the line keeps its place.
 }
@@ -63,11 +64,13 @@ std::unique_ptr<match::Matcher> compile(const Records& records) {
 Hits fast_hits(const match::Matcher& matcher, std::string_view bytes, std::size_t largest_chunk,
                std::mt19937& random) {
   Hits hits;
-  match::Finder finder(matcher, true);
-  const match::Finder::Sink keep{
-      [&](Hits& found) { hits.insert(hits.end(), found.begin(), found.end()); },
-      [](std::uint32_t, std::uint64_t) {}};
-  const text::BlockReader::Sink sink = [&](const text::Block& block) { finder.find(block, keep); };
+  match::Finder finder(matcher, {.with_wordings = true});
+  const text::BlockReader::Sink sink = [&](const text::Block& block) {
+    for (const match::Sighting& sighting :
+         finder.find(block, [](std::uint32_t, std::uint64_t) {})) {
+      hits.push_back(finder.hit_of(block, sighting));
+    }
+  };
   text::BlockReader reader;
   while (!bytes.empty()) {
     // A copy of its own, so that the sanitizer sees any use after the call.
@@ -92,7 +95,10 @@ std::size_t check_agreement(const match::Matcher& matcher, std::string_view byte
     const auto found = expected.find({hit.line, hit.record});
     REQUIRE(found != expected.end());
     CHECK(found->second.first == hit.text);
-    CHECK(std::ranges::count(found->second.second, hit.span) > 0);
+    CHECK(std::ranges::any_of(found->second.second, [&](const pattern::Found& one) {
+      return one.span == hit.span && one.captures.size() <= hit.captures.size() &&
+             std::equal(one.captures.begin(), one.captures.end(), hit.captures.begin());
+    }));
     expected.erase(found);
   }
   for (const auto& missed : expected) {
