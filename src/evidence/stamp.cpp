@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <utility>
 
 #include "evidence/fields.hpp"
 #include "model/ascii.hpp"
@@ -19,27 +20,65 @@ constexpr std::size_t reach_bytes = 128;
 constexpr double day_s = 86400;
 constexpr int common_year = 2001;
 
-/// In `shape`, 9 stands for a digit and - for a date's separator.
-bool ends_like(std::string_view text, std::string_view shape) {
-  return text.size() >= shape.size() &&
-         std::ranges::equal(text.substr(text.size() - shape.size()), shape, [](char is, char want) {
-           if (want == '-') return is == '-' || is == '/';
-           return want == '9' ? is_digit(is) : is == want;
-         });
+/// In `shape`, 9 stands for a digit and - for a date's separator. Unrolled for each literal, as it
+/// runs several times on every line with a time.
+template <std::size_t Size>
+[[gnu::always_inline]] inline bool ends_like(
+    std::string_view text, const char (&shape)[Size]) {  // NOLINT(*-avoid-c-arrays)
+  constexpr std::size_t length = Size - 1;
+  if (text.size() < length) return false;
+  const char* const start = text.data() + text.size() - length;
+  const auto agrees = [](char is, char want) {
+    if (want == '-') return is == '-' || is == '/';
+    return want == '9' ? is_digit(is) : is == want;
+  };
+  return [&]<std::size_t... At>(std::index_sequence<At...>) {
+    return (agrees(start[At], shape[At]) && ...);
+  }(std::make_index_sequence<length>());
 }
 
 int digits(std::string_view text, std::size_t at, std::size_t count) {
-  return leading_number(text.substr(at, count));
+  int number = 0;
+  for (const char byte : text.substr(at, count)) {
+    if (!is_digit(byte)) break;
+    number = (10 * number) + (byte - '0');
+  }
+  return number;
+}
+
+std::size_t start_of_last_digits(std::string_view text) {
+  while (!text.empty() && is_digit(text.back())) text.remove_suffix(1);
+  return text.size();
+}
+
+/// 0 for anything but "Jan" to "Dec".
+int month_named(std::string_view name) {
+  const std::size_t at = std::string_view("JanFebMarAprMayJunJulAugSepOctNovDec").find(name);
+  return at == npos || at % 3 != 0 ? 0 : static_cast<int>(at / 3) + 1;
 }
 
 std::optional<FoundStamp> named_month_ending(std::string_view text) {
-  constexpr std::string_view months = "JanFebMarAprMayJunJulAugSepOctNovDec";
-  const std::size_t day = text.find_last_not_of("0123456789") + 1;
+  const std::size_t day = start_of_last_digits(text);
   const std::size_t name_end = text.substr(0, day).find_last_not_of(' ') + 1;
   if (name_end < 3 || name_end == day) return {};
-  const std::size_t month = months.find(text.substr(name_end - 3, 3));
-  if (month == npos || month % 3 != 0) return {};
-  return FoundStamp{{0, static_cast<int>(month / 3) + 1, digits(text, day, 3)}, name_end - 3};
+  const int month = month_named(text.substr(name_end - 3, 3));
+  if (month == 0) return {};
+  return FoundStamp{{0, month, digits(text, day, 3)}, name_end - 3};
+}
+
+/// "06/Mar/2025" and "06 Mar 2025", or "Mar 06, 2025".
+std::optional<FoundStamp> named_month_with_year(std::string_view text) {
+  constexpr std::size_t length = 11;
+  if (text.size() < length || !ends_like(text, "9999") || is_digit(text[text.size() - 5]))
+    return {};
+  const int year = digits(text, text.size() - 4, 4);
+  const std::size_t begin = text.size() - length;
+  if (const int month = month_named(text.substr(begin + 3, 3)); month != 0) {
+    return FoundStamp{{year, month, digits(text, begin, 2)}, begin};
+  }
+  auto found = named_month_ending(text.substr(0, text.size() - (text[begin + 5] == ',' ? 6 : 5)));
+  if (found) found->stamp.year = year;
+  return found;
 }
 
 /// The date with which `text` ends.
@@ -48,21 +87,28 @@ std::optional<FoundStamp> date_ending(std::string_view text) {
   const auto field = [&](std::size_t back, std::size_t count) {
     return digits(text, end - back, count);
   };
-  if (ends_like(text, "9999-99-99")) {
+  if (ends_like(text, "9999-99-99") || ends_like(text, "9999.99.99")) {
     return FoundStamp{{field(10, 4), field(5, 2), field(2, 2)}, end - 10};
   }
   if (ends_like(text, "99-99-9999")) {
     return FoundStamp{{field(4, 4), field(10, 2), field(7, 2)}, end - 10};
   }
+  if (ends_like(text, "99.99.9999")) {
+    return FoundStamp{{field(4, 4), field(7, 2), field(10, 2)}, end - 10};
+  }
   if (ends_like(text, "99-99-99")) {
     return FoundStamp{{2000 + field(8, 2), field(5, 2), field(2, 2)}, end - 8};
   }
   if (ends_like(text, "99-99")) return FoundStamp{{0, field(5, 2), field(2, 2)}, end - 5};
+  if (auto found = named_month_with_year(text)) return found;
   // glog: a level's letter, then the month, unpadded in PyTorch, and the day.
-  const std::size_t level = text.find_last_not_of("0123456789");
+  const std::size_t level = start_of_last_digits(text) - 1;
   if (level != npos && std::string_view("IWEFV").find(text[level]) != npos) {
     const int date = digits(text, level + 1, 8);
     if (date > 100) return FoundStamp{{date / 10000, date / 100 % 100, date % 100}, level};
+  }
+  if (ends_like(text, "20999999") && (end == 8 || !is_digit(text[end - 9]))) {
+    return FoundStamp{{field(8, 4), field(4, 2), field(2, 2)}, end - 8};
   }
   return named_month_ending(text);
 }
@@ -154,6 +200,10 @@ std::optional<FoundStamp> find_stamp(std::string_view line) {
     stamp.second = 3600 * digits(line, colon - 2, 2) + 60 * digits(line, colon + 1, 2) +
                    digits(line, colon + 4, 2);
     found->end = read_fraction(line, colon + 6, stamp.second);
+    if (const std::string_view half = line.substr(found->end, 4);
+        half == " AM " || half == " PM ") {
+      stamp.second = std::fmod(stamp.second, day_s / 2) + (half == " PM " ? day_s / 2 : 0);
+    }
     stamp.zone_s = zone_in(line.substr(found->end));
     if (stamp.year == 0 && ends_like(line.substr(found->end, 6), " 9999]")) {
       stamp.year = digits(line, found->end + 1, 4);

@@ -14,7 +14,13 @@ std::string json_line(const Hit& hit, const Outline& record) {
   } else {
     append_quoted(json, hit.file);
   }
-  fmt::format_to(std::back_inserter(json), FMT_COMPILE(R"(,"line":{},"id":)"), hit.line);
+  fmt::format_to(std::back_inserter(json), FMT_COMPILE(R"(,"line":{},"time":)"), hit.line);
+  if (hit.time.is_known()) {
+    append_quoted(json, to_text(hit.time));
+  } else {
+    json += "null";
+  }
+  json += R"(,"id":)";
   append_quoted(json, record.id);
   json.append(R"(,"severity":")").append(name_of(record.severity)).append(R"(","text":)");
   append_quoted(json, hit.text);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "model/log_time.hpp"
 #include "model/record.hpp"
 
 namespace errkb::model {
@@ -25,6 +26,7 @@ struct Hit {
   std::uint64_t byte_length = 0;
   Captures captures;
   std::size_t fixed_bytes = 0;  ///< How much of the span the pattern spells out.
+  LogTime time = {};
   bool operator==(const Hit&) const = default;
 };
 

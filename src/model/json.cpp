@@ -45,6 +45,13 @@ void append_quoted(std::string& json, std::string_view text) {
   json += '"';
 }
 
+Json roomy_object() {
+  constexpr std::size_t members = 32;
+  Json::object_t object;
+  object.reserve(members);
+  return object;
+}
+
 const Json& member(const Json& object, const std::string& key) {
   static const Json absent;
   const auto found = object.find(key);

@@ -18,6 +18,9 @@ std::string dump(const Json& value);
 /// Appends the text as dump() would write it, but faster.
 void append_quoted(std::string& json, std::string_view text);
 
+/// An empty object with room for many members. One that grows copies all that it holds.
+Json roomy_object();
+
 /// The member `key` of an object, or null where there is none.
 const Json& member(const Json& object, const std::string& key);
 

@@ -76,7 +76,7 @@ Json to_json(const std::vector<SearchResult>& results) {
 
 Json to_json(const Advice& advice) {
   const Record& record = *advice.record;
-  Json json = Json::object();
+  Json json = roomy_object();
   json["id"] = record.outline.id;
   json["signature"] = advice.signature;
   json["root_cause"] = advice.root_cause;
@@ -91,32 +91,41 @@ Json to_json(const Advice& advice) {
   json["notes"] = advice.notes;
   for (const Relation relation : all_relations) json[name_of(relation)] = Json::array();
   for (const Neighbour& neighbour : advice.neighbours) {
-    json[name_of(neighbour.relation)].push_back({{"id", neighbour.id},
-                                                 {"signature", or_null(neighbour.signature)},
-                                                 {"probability", or_null(neighbour.probability)},
-                                                 {"condition", neighbour.condition},
-                                                 {"distinction", neighbour.distinction}});
+    json[name_of(neighbour.relation)].push_back(
+        {{"id", neighbour.id},
+         {"signature", or_null(neighbour.signature)},
+         {"probability", or_null(neighbour.probability)},
+         {"learned", neighbour.learned ? counts_of(*neighbour.learned) : Json()},
+         {"condition", neighbour.condition},
+         {"distinction", neighbour.distinction}});
   }
   json["verification_tier"] = record.verification_tier;
   json["sources"] = record.sources;
   return json;
 }
 
-Json to_json(const Report& report) {
-  Json matches = Json::array();
-  for (const Match& match : report.matches) {
+Json to_json(const std::vector<Match>& matches) {
+  Json list = Json::array();
+  for (const Match& match : matches) {
     Json json = to_json(match.advice);
     json.update(Json::parse(json_line(match.hit, match.advice.record->outline)));
     json["count"] = match.count;
     json["environment"] = to_json(match.environment);
-    matches.push_back(std::move(json));
+    list.push_back(std::move(json));
   }
-  Json json = Json::object();
-  if (report.verdict) {
+  return list;
+}
+
+Json to_json(const Report& report) {
+  Json json = roomy_object();
+  if (report.summary) {
+    json.update(*report.summary);
+  } else if (report.verdict) {
+    Json matches = to_json(report.matches);
     if (!matches.empty() && matches[0]["line"] == 0) matches[0]["line"] = nullptr;
     json = to_json(*report.verdict, matches.empty() ? Json() : std::move(matches[0]));
   } else {
-    json["matches"] = std::move(matches);
+    json["matches"] = to_json(report.matches);
     json["similar"] = to_json(report.similar);
   }
   json["problems"] = to_json(report.problems, report.language);

@@ -11,6 +11,7 @@
 #include "model/hit.hpp"
 #include "model/record.hpp"
 #include "model/situation.hpp"
+#include "model/succession.hpp"
 #include "model/verdict.hpp"
 
 namespace errkb::model {
@@ -46,6 +47,7 @@ struct Neighbour {
   std::optional<double> probability;
   std::string condition;
   std::string distinction;
+  std::optional<LearnedEdge> learned = {};  ///< Where there is one, the probability is counted.
 };
 
 /// What a record has to say, best fix first.
@@ -79,17 +81,19 @@ struct Match {
 
 struct Report {
   Language language = Language::english;
-  std::vector<Match> matches;         ///< Best first.
-  std::vector<SearchResult> similar;  ///< Guesses, where nothing matched.
-  std::vector<Problem> problems;      ///< Inputs that could not be read.
-  std::vector<Problem> warnings;      ///< Lines that a pattern gave up on.
-  bool partial = false;               ///< The input had not ended.
-  std::optional<Verdict> verdict;     ///< Of a diagnosis, whose one match is the root.
+  std::vector<Match> matches;           ///< Best first.
+  std::vector<SearchResult> similar;    ///< Guesses, where nothing matched.
+  std::vector<Problem> problems;        ///< Inputs that could not be read.
+  std::vector<Problem> warnings;        ///< Lines that a pattern gave up on.
+  bool partial = false;                 ///< The input had not ended.
+  std::optional<Verdict> verdict;       ///< Of a diagnosis, whose one match is the root.
+  std::shared_ptr<const Json> summary;  ///< Of a scan that counts, in place of the matches' JSON.
 };
 
 Json to_json(const Rate& rate, bool of_dead_end);
 Json to_json(const std::vector<SearchResult>& results);
 Json to_json(const Advice& advice);
+Json to_json(const std::vector<Match>& matches);
 Json to_json(const Report& report);
 
 }  // namespace errkb::model

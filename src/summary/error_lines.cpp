@@ -78,14 +78,15 @@ constexpr auto trigger_words = std::to_array<TriggerWord>({
     {" f/", level},
 });
 
-const match::FilterDatabase& trigger_database() {
-  static const match::FilterDatabase database = [] {
-    std::vector<match::NumberedPattern> patterns;
-    patterns.reserve(trigger_words.size());
+const match::ExpressionSet& trigger_database() {
+  static const match::ExpressionSet database = [] {
+    std::vector<std::string> expressions;
+    expressions.reserve(trigger_words.size());
     for (const TriggerWord& word : trigger_words) {
-      patterns.push_back({static_cast<unsigned>(patterns.size()), std::string(word.text)});
+      expressions.push_back(match::literal_expression(word.text));
     }
-    return match::FilterDatabase::compile(patterns, match::host_cpu());
+    return std::get<match::ExpressionSet>(
+        match::ExpressionSet::compile(expressions, match::host_cpu()));
   }();
   return database;
 }
@@ -115,7 +116,7 @@ void ErrorLineFinder::mark_words(std::string_view text) {
   const auto keep = [](unsigned number, unsigned long long /*unused*/, unsigned long long end,
                        unsigned /*flags*/, void* marks) {
     try {
-      static_cast<std::vector<Mark>*>(marks)->push_back({number / match::branch_slots, end});
+      static_cast<std::vector<Mark>*>(marks)->push_back({number, end});
       return 0;
     } catch (const std::bad_alloc&) {
       return 1;

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "match/filter_database.hpp"
+#include "match/hyperscan.hpp"
 #include "model/hit.hpp"
 
 namespace errkb::summary {

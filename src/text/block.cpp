@@ -66,6 +66,7 @@ std::size_t Block::rewrite_narrow(std::string_view raw, Ending ending) {
     begin = next_to_rewrite(raw, stretch.end, form_);
   }
   narrow_.finish(begin);
+  line_feeds_ = count_line_feeds(narrow_.text());
   // Only now have the times stopped moving.
   for (std::size_t index = 0, at = 0; index < wrapped_.size(); at = time_ends_[index++]) {
     wrapped_[index].time = std::string_view(times_).substr(at, time_ends_[index] - at);

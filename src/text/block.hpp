@@ -47,6 +47,7 @@ class Block {
   /// Valid UTF-8, with no NUL and no terminal escapes.
   [[nodiscard]] std::string_view text() const { return narrow_.text(); }
   [[nodiscard]] std::uint64_t first_line() const { return first_line_; }
+  [[nodiscard]] std::size_t line_feeds() const { return line_feeds_; }
   [[nodiscard]] bool is_window() const { return is_window_; }
   /// Where in the text a match may start. The rest of a window is context.
   [[nodiscard]] model::Span owned() const { return owned_; }
@@ -78,6 +79,7 @@ class Block {
   std::vector<std::size_t> time_ends_;
   Form form_ = Form::lines;
   std::uint64_t first_line_ = 1;
+  std::size_t line_feeds_ = 0;
   std::uint64_t byte_offset_ = 0;
   std::uint64_t foreign_line_ = 0;
   model::Span owned_;

@@ -150,7 +150,7 @@ std::size_t BlockReader::emit_next(std::string_view bytes, bool at_end, const Si
   const std::size_t taken =
       block.assign(bytes.substr(0, length), line_, byte_offset_, form, ending);
   if (taken == 0) return 0;
-  line_ += count_line_feeds(block.text());
+  line_ += block.line_feeds();
   sink(block);
   return taken;
 }
@@ -182,7 +182,7 @@ std::size_t BlockReader::emit_piece(std::string_view bytes, Form form, bool at_e
   if (is_cut || follows_window) block.restrict_to(owned);
   context_bytes_ = is_cut ? owned.end - done : 0;
   long_segment_ = done == rest ? std::nullopt : std::optional(form);
-  line_ += count_line_feeds(block.text());
+  line_ += block.line_feeds();
   sink(block);
   return done;
 }

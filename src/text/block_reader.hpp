@@ -32,8 +32,6 @@ class BlockReader {
   void feed(std::string_view bytes, const Sink& sink);
   /// Gives the unfinished last line as if the input ended here, and leaves the reader as it is.
   void flush(const Sink& sink) const;
-  /// The line that the next block starts at.
-  [[nodiscard]] std::uint64_t line() const { return line_; }
 
  private:
   /// Returns how many of the bytes are done with.

@@ -6,6 +6,10 @@
 #include <cstdint>
 #include <cstring>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace errkb::text {
 namespace {
 
@@ -21,10 +25,30 @@ Lanes load(std::string_view bytes, std::size_t at) {
   return lanes;
 }
 
-bool any(Lanes lanes) {
-  const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(lanes);
-  return (halves[0] | halves[1]) != 0;
+/// A bit for each lane that a comparison has set.
+unsigned bits_of(Lanes lanes) {
+#ifdef __SSE2__
+  return static_cast<unsigned>(_mm_movemask_epi8(std::bit_cast<__m128i>(lanes)));
+#else
+  unsigned bits = 0;
+  for (unsigned lane = 0; lane < width; ++lane) bits |= (lanes[lane] != 0 ? 1U : 0U) << lane;
+  return bits;
+#endif
 }
+
+bool any(Lanes lanes) {
+#ifdef __SSE2__
+  return bits_of(lanes) != 0;
+#else
+  const auto halves = std::bit_cast<std::array<std::uint64_t, 2> >(lanes);
+  return (halves[0] | halves[1]) != 0;
+#endif
+}
+
+std::size_t first_of(Lanes lanes) {
+  return static_cast<std::size_t>(std::countr_zero(bits_of(lanes)));
+}
+std::size_t last_of(Lanes lanes) { return std::bit_width(bits_of(lanes)) - 1; }
 
 Lanes special(Lanes lanes) { return (lanes < 1) | (lanes == 0x1b); }
 Lanes terminators(Lanes lanes) { return (lanes == '\n') | (lanes == '\r'); }
@@ -62,15 +86,32 @@ std::size_t find_special_byte(std::string_view bytes, std::size_t from) {
   return from;
 }
 
+std::size_t find_last_clock(std::string_view bytes) {
+  constexpr std::size_t gap = 3;
+  std::size_t end = bytes.size() - std::min(bytes.size(), gap);
+  for (; end >= width; end -= width) {
+    const Lanes found = (load(bytes, end - width) == ':') & (load(bytes, end - width + gap) == ':');
+    if (any(found)) return end - width + last_of(found);
+  }
+  while (end-- > 0) {
+    if (bytes[end] == ':' && bytes[end + gap] == ':') return end;
+  }
+  return std::string_view::npos;
+}
+
 std::size_t segment_begin(std::string_view bytes, std::size_t position) {
-  while (position >= width && !any(terminators(load(bytes, position - width)))) position -= width;
+  for (; position >= width; position -= width) {
+    const Lanes found = terminators(load(bytes, position - width));
+    if (any(found)) return position - width + last_of(found) + 1;
+  }
   while (position > 0 && !is_terminator(bytes[position - 1])) --position;
   return position;
 }
 
 std::size_t segment_end(std::string_view bytes, std::size_t position) {
-  while (position + width <= bytes.size() && !any(terminators(load(bytes, position)))) {
-    position += width;
+  for (; position + width <= bytes.size(); position += width) {
+    const Lanes found = terminators(load(bytes, position));
+    if (any(found)) return position + first_of(found);
   }
   while (position < bytes.size() && !is_terminator(bytes[position])) ++position;
   return position;
@@ -94,8 +135,9 @@ bool FoldedLine::contains(std::string_view word) const {
     const Lanes ends_agree =
         (load(padded_, at) == first) & (load(padded_, at + word.size() - 1) == last);
     if (!any(ends_agree)) continue;
-    for (std::size_t lane = 0; lane < width && at + lane < size_; ++lane) {
-      if (ends_agree[lane] != 0 && text().substr(at + lane).starts_with(word)) return true;
+    for (unsigned bits = bits_of(ends_agree); bits != 0; bits &= bits - 1) {
+      const std::size_t start = at + static_cast<std::size_t>(std::countr_zero(bits));
+      if (start < size_ && text().substr(start).starts_with(word)) return true;
     }
   }
   return false;

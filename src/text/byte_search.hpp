@@ -17,6 +17,9 @@ std::size_t segment_begin(std::string_view bytes, std::size_t position);
 /// The first CR or LF at `position` or later, else the size.
 std::size_t segment_end(std::string_view bytes, std::size_t position);
 
+/// The last place with colons three bytes apart, as in a time of day, else npos.
+std::size_t find_last_clock(std::string_view bytes);
+
 /// A copy of a line with its ASCII in lower case, to be searched for many short strings.
 class FoldedLine {
  public:

@@ -203,14 +203,16 @@ TEST_CASE("JSON longer than a block is cut at its line breaks, or read in window
 TEST_CASE("a reader can start in the middle of a file") {
   text::BlockReader reader({}, text::Wrapping::by_line, 1000);
   std::uint64_t offset = 0;
+  std::uint64_t next_line = 0;
   const text::BlockReader::Sink sink = [&](const text::Block& block) {
+    next_line = block.first_line() + block.line_feeds();
     if (block.first_line() == 1) offset = block.origin_of({0, 1}).first;
   };
   reader.feed(docker("a") + cri("stdout P b"), sink);
   CHECK(offset == 1008);
-  CHECK(reader.line() == 2);
+  CHECK(next_line == 2);
   reader.feed(cri("stdout F c"), sink);
-  CHECK(reader.line() == 4);
+  CHECK(next_line == 4);
 }
 
 TEST_CASE("a wrapped line is noticed wherever it lies") {
