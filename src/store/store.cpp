@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "model/error.hpp"
+#include "store/learned_tables.hpp"
 #include "store/migrations.hpp"
 #include "store/outcome_table.hpp"
 #include "store/record_tables.hpp"
@@ -78,6 +79,16 @@ std::vector<model::Outcome> Snapshot::outcomes(const std::string& record_id) con
 model::OutcomeCounts Snapshot::outcome_counts(const std::string& record_id) const {
   const std::scoped_lock lock(mutex_);
   return count_outcomes(connection_, record_id);
+}
+
+std::vector<model::LearnedLog> Snapshot::learned_logs() const {
+  const std::scoped_lock lock(mutex_);
+  return read_learned_logs(connection_);
+}
+
+std::vector<model::LearnedEdge> Snapshot::learned_edges(const std::string& record_id) const {
+  const std::scoped_lock lock(mutex_);
+  return read_learned_edges(connection_, record_id);
 }
 
 model::Json Snapshot::document(const std::string& id) const {
@@ -173,6 +184,22 @@ bool StoreFile::remove(const std::string& id) const {
     write([&](const Connection& connection) { removed = delete_document(connection, id); });
   }
   return removed;
+}
+
+std::size_t StoreFile::learn(const std::vector<model::LearnedLog>& logs, EdgePicker pick) const {
+  std::size_t added = 0;
+  if (logs.empty()) return added;
+  write([&](const Connection& connection) {
+    added = merge_learned_logs(connection, logs);
+    if (added > 0) replace_learned_edges(connection, pick(sum_learned_logs(connection)));
+  });
+  return added;
+}
+
+std::size_t StoreFile::forget() const {
+  std::size_t logs = 0;
+  if (exists()) write([&](const Connection& connection) { logs = delete_learned(connection); });
+  return logs;
 }
 
 }  // namespace errkb::store

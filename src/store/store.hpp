@@ -11,6 +11,7 @@
 
 #include "model/outcome.hpp"
 #include "model/record.hpp"
+#include "model/succession.hpp"
 #include "store/sqlite.hpp"
 
 namespace errkb::store {
@@ -40,6 +41,11 @@ class Snapshot {
   /// Oldest first, withdrawn ones too. An empty `record_id` means all.
   [[nodiscard]] std::vector<model::Outcome> outcomes(const std::string& record_id) const;
   [[nodiscard]] model::OutcomeCounts outcome_counts(const std::string& record_id) const;
+
+  /// Without their counts.
+  [[nodiscard]] std::vector<model::LearnedLog> learned_logs() const;
+  /// Those from or to a record. An empty `record_id` means all.
+  [[nodiscard]] std::vector<model::LearnedEdge> learned_edges(const std::string& record_id) const;
 
  private:
   Connection connection_;
@@ -72,6 +78,13 @@ class StoreFile {
   [[nodiscard]] bool withdraw(const std::string& outcome_id) const;
   /// Whether there was such a record.
   [[nodiscard]] bool remove(const std::string& id) const;
+
+  using EdgePicker = std::vector<model::LearnedEdge> (*)(const model::Successions&);
+  /// Returns how many of the logs were new. The edges are picked anew from the sums of all.
+  [[nodiscard]] std::size_t learn(const std::vector<model::LearnedLog>& logs,
+                                  EdgePicker pick) const;
+  /// Returns how many logs had been learned.
+  [[nodiscard]] std::size_t forget() const;
 
  private:
   [[nodiscard]] bool exists() const;
