@@ -1,14 +1,16 @@
-# Writes generated/NAME.hpp, where errkb::generated::NAME lists each file's name and text.
+# Writes generated/NAME.hpp, where errkb::generated::NAME lists each file's name, text and
+# SHA-256.
 function(errkb_embed_text name)
   set(content "#pragma once\n#include <array>\n#include <string_view>\n")
   list(LENGTH ARGN count)
   string(APPEND content "namespace errkb::generated {\n"
-    "struct ${name}_entry { std::string_view name; std::string_view text; };\n"
+    "struct ${name}_entry { std::string_view name; std::string_view text; std::string_view sha256; };\n"
     "inline constexpr std::array<${name}_entry, ${count}> ${name}{{\n")
   foreach(path IN LISTS ARGN)
     file(READ "${path}" text)
     get_filename_component(file_name "${path}" NAME)
-    string(APPEND content "{\"${file_name}\", R\"embedded(${text})embedded\"},\n")
+    string(SHA256 digest "${text}")
+    string(APPEND content "{\"${file_name}\", R\"embedded(${text})embedded\", \"${digest}\"},\n")
   endforeach()
   string(APPEND content "}};\n}\n")
   # Copied only when it differs, so that configuring again rebuilds nothing.

@@ -57,7 +57,12 @@ std::string on_one_line(std::string text) {
 
 std::string remark_of(const Neighbour& neighbour, Language language) {
   std::string remark;
-  if (neighbour.probability) {
+  if (const auto& edge = neighbour.learned) {
+    remark = (neighbour.relation == Relation::leads_to
+                  ? say("{} of {} times", "{1} 次中有 {0} 次", edge->count, edge->out_of)
+                  : say("{} times", "{} 次", edge->count))
+                 .in(language);
+  } else if (neighbour.probability) {
     remark = say("est. {}%", "估计 {}%", std::lround(100 * *neighbour.probability)).in(language);
   }
   if (!neighbour.condition.empty()) remark += (remark.empty() ? "" : ", ") + neighbour.condition;
@@ -169,6 +174,7 @@ std::string write_json(const Graph& graph) {
            {"relation", name_of(neighbour.relation)},
            {"to", neighbour.id},
            {"probability", neighbour.probability ? Json(*neighbour.probability) : Json()},
+           {"learned", neighbour.learned ? counts_of(*neighbour.learned) : Json()},
            {"condition", neighbour.condition},
            {"distinction", neighbour.distinction}});
     }

@@ -2,10 +2,27 @@
 
 #include <generated/web_files.hpp>
 
-#include "render/sha256.hpp"
-
 namespace errkb::render {
 namespace {
+
+const generated::web_files_entry& entry_named(std::string_view name) {
+  for (const auto& file : generated::web_files) {
+    if (file.name == name) return file;
+  }
+  throw std::logic_error(fmt::format("render/web has no {}", name));
+}
+
+std::string base64_of_hex(std::string_view hex) {
+  constexpr std::string_view digits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (std::size_t at = 0; at < hex.size(); at += 3) {
+    const std::size_t bits = std::stoul(fmt::format("{:0<3}", hex.substr(at, 3)), nullptr, 16);
+    text += digits[bits >> 6U];
+    if (at + 1 < hex.size()) text += digits[bits & 0x3fU];
+  }
+  return text.append((4 - (text.size() % 4)) % 4, '=');
+}
 
 /// The files of one kind as inline elements, and the policy directive that allows just those.
 struct Inlined {
@@ -20,19 +37,14 @@ Inlined inlined(std::initializer_list<std::string_view> names, std::string_view 
   for (const std::string_view name : names) {
     if (!name.ends_with(extension)) continue;
     elements += fmt::format("<{0}>{1}</{0}>\n", element, web_file(name));
-    hashes += fmt::format(" 'sha256-{}'", sha256_in_base64(web_file(name)));
+    hashes += fmt::format(" 'sha256-{}'", base64_of_hex(entry_named(name).sha256));
   }
   return {elements, fmt::format("{}-src{}", element, hashes.empty() ? " 'none'" : hashes)};
 }
 
 }  // namespace
 
-std::string_view web_file(std::string_view name) {
-  for (const auto& file : generated::web_files) {
-    if (file.name == name) return file.text;
-  }
-  throw std::logic_error(fmt::format("render/web has no {}", name));
-}
+std::string_view web_file(std::string_view name) { return entry_named(name).text; }
 
 std::string html_document(const std::string& title, const Html& body, model::Language language,
                           std::initializer_list<std::string_view> web_files) {
