@@ -20,8 +20,12 @@ errkb_layer(intake errkb_input errkb_pattern errkb_text)
 errkb_layer(store errkb_text PkgConfig::SQLITE)
 errkb_layer(search errkb_kb errkb_pattern errkb_store)
 errkb_layer(draft errkb_pattern errkb_text)
+errkb_layer(summary errkb_evidence errkb_match)
 errkb_layer(render errkb_model)
-errkb_layer(engine errkb_diagnose errkb_intake errkb_match errkb_rank errkb_search)
+errkb_layer(engine errkb_diagnose errkb_intake errkb_match errkb_rank errkb_render
+  errkb_search errkb_summary)
+set_source_files_properties(render/sarif.cpp PROPERTIES
+  COMPILE_DEFINITIONS ERRKB_PROJECT_VERSION="${PROJECT_VERSION}")
 target_include_directories(errkb_model PUBLIC .)
 target_include_directories(errkb_model SYSTEM PUBLIC "${PROJECT_BINARY_DIR}/embedded")
 target_include_directories(errkb_intake SYSTEM PRIVATE "${VALIJSON_INCLUDE_DIR}")
@@ -48,7 +52,8 @@ file(GLOB web_files CONFIGURE_DEPENDS render/web/*.css render/web/*.js)
 errkb_embed_text(web_files ${web_files})
 
 # What is in the cache is valid only for the code that derived it.
-file(GLOB deriving_code CONFIGURE_DEPENDS pattern/* match/filter_database.* match/matcher.*
+file(GLOB deriving_code CONFIGURE_DEPENDS pattern/* match/filter_database.* match/hyperscan.*
+  match/keys.* match/matcher.*
   search/searcher.* store/search_index.* store/tokenizer.* text/words.*)
 errkb_digest_files(deriving_code_digest ${deriving_code})
 set_source_files_properties(engine/cache.cpp PROPERTIES
@@ -67,7 +72,7 @@ add_custom_command(OUTPUT "${catalog}/store"
 set_source_files_properties(catalog/builtin.cpp PROPERTIES
   OBJECT_DEPENDS "${catalog}/store" COMPILE_DEFINITIONS ERRKB_CATALOG_FOLDER="${catalog}")
 
-errkb_layer(capi errkb_engine errkb_draft errkb_render)
+errkb_layer(capi errkb_engine errkb_draft)
 target_sources(errkb_capi PRIVATE catalog/builtin.cpp)
 target_include_directories(errkb_capi PUBLIC "${PROJECT_SOURCE_DIR}/include")
 

@@ -16,9 +16,10 @@ function(errkb_tests folder)
   add_dependencies(tests ${folder}_tests)
 endfunction()
 
-foreach(layer pattern text match rank evidence input)
+foreach(layer pattern text match rank evidence input summary)
   errkb_tests(${layer} errkb_core)
 endforeach()
+target_link_libraries(summary_tests PRIVATE errkb_draft)
 errkb_tests(capi errkb nlohmann_json::nlohmann_json Threads::Threads)
 
 # Built against the installed package by e2e/test_install.py; listed here for the linter.

@@ -66,9 +66,9 @@ class Checker {
  private:
   /// By record, a line of a run that went well.
   [[nodiscard]] std::map<std::string, std::string> false_alarms() const {
-    Scanner scanner(
-        compiled_,
-        {.is_lookup = false, .with_similar = false, .least_severity = model::Severity::error});
+    Scanner scanner(compiled_, {.mode = ScanMode::advise,
+                                .with_similar = false,
+                                .least_severity = model::Severity::error});
     for (const auto& [name, text] : kb::healthy_logs()) {
       scanner.start_input(std::string(name));
       scanner.feed(text);

@@ -7,7 +7,6 @@
 #include "diagnose/conclusion.hpp"
 #include "engine/rulebook.hpp"
 #include "evidence/pickle.hpp"
-#include "input/files.hpp"
 #include "text/byte_search.hpp"
 
 namespace errkb::engine {
@@ -26,6 +25,15 @@ bool is_no_evidence(const std::string& path) {
       "safetensors", "sbatch", "sh",      "so",  "toml", "yaml", "yml"};
   return endings.contains(std::string_view(path).substr(path.find_last_of("./") + 1)) ||
          evidence::contains(path, ".tfevents.") || evidence::contains(path, "/.git/");
+}
+
+/// A log's name as it would be after unpacking, since folders tell nodes and ranks.
+std::string as_path(std::string name) {
+  std::ranges::replace(name, '!', '/');
+  for (const std::string_view suffix : {".gz", ".zst", ".xz", ".bz2", ".lz4"}) {
+    if (name.ends_with(suffix)) name.resize(name.size() - suffix.size());
+  }
+  return name;
 }
 
 /// Puts the rule's choice of fix first, as one that applies.
@@ -77,7 +85,7 @@ diagnose::Bounds read_bounds(const std::string& since, const std::string& until,
 Diagnoser::Diagnoser(std::shared_ptr<const CompiledKnowledge> compiled, Options options)
     : compiled_(std::move(compiled)),
       options_(std::move(options)),
-      finder_(compiled_->matcher, false),
+      finder_(compiled_->matcher, {}),
       progress_{Findings(*compiled_)},
       records_(compiled_->matcher.record_count()) {
   if (!options_.encoding.empty()) options_.encoding = text::canonical_encoding(options_.encoding);
@@ -87,18 +95,16 @@ void Diagnoser::read_block(Progress& progress, const text::Block& block) {
   if (!progress.log) return;
   diagnose::LogReader& log = *progress.log;
   hits_.clear();
-  const auto on_hits = [&](std::vector<model::Hit>& hits) {
-    for (model::Hit& hit : hits) {
-      std::shared_ptr<const model::Record>& record = records_[hit.record];
-      if (!record) record = compiled_->knowledge.record(compiled_->matcher.record(hit.record).id);
-      if (!record->reveals.empty()) {
-        hit.file = progress.name;
-        progress.versions.observe(hit);
-      }
-      hits_.push_back({std::move(hit), record});
+  for (const match::Sighting& sighting : finder_.find(block, [](std::uint32_t, std::uint64_t) {})) {
+    model::Hit hit = finder_.hit_of(block, sighting);
+    std::shared_ptr<const model::Record>& record = records_[hit.record];
+    if (!record) record = compiled_->knowledge.record(compiled_->matcher.record(hit.record).id);
+    if (!record->reveals.empty()) {
+      hit.file = progress.input.name;
+      progress.versions.observe(hit);
     }
-  };
-  finder_.find(block, {on_hits, [](std::uint32_t, std::uint64_t) {}});
+    hits_.push_back({std::move(hit), record});
+  }
   if (block.is_window()) {
     for (diagnose::KnownHit& known : hits_) {
       log.read(progress.job, known.hit.text, known.hit.line, {&known, 1});
@@ -123,24 +129,24 @@ text::BlockReader::Sink Diagnoser::sink_into(Progress& progress) {
 }
 
 void Diagnoser::skip(Progress& progress, model::Text cause) {
-  (progress.is_named ? progress.problems : progress.warnings)
-      .push_back({std::move(cause), progress.name});
+  (progress.input.is_named ? progress.problems : progress.warnings)
+      .push_back({std::move(cause), progress.input.name});
   progress.content = Content::skipped;
   progress.held = {};
 }
 
 void Diagnoser::open_log(Progress& progress, bool is_fatal) {
-  progress.job.files.push_back({progress.name, evidence::origin_of(progress.name)});
+  progress.job.files.push_back(
+      {progress.input.name, evidence::origin_of(as_path(progress.input.name))});
   progress.log.emplace(options_.bounds, is_fatal);
-  blocks_ = text::BlockReader(is_fatal ? "" : options_.encoding);
+  blocks_ = progress.input.new_reader(is_fatal ? "" : options_.encoding);
   progress.content = Content::log;
 }
 
 void Diagnoser::decide(Progress& progress) {
   const std::string_view head = std::string_view(progress.held).substr(0, head_bytes);
-  if (const std::string_view unpacker = input::unpacker_for(head); !unpacker.empty()) {
-    skip(progress, say("compressed, so not read; unpack it with {}",
-                       "这是压缩文件，未读取；请先用 {} 解压", unpacker));
+  if (const std::optional<model::Text> refusal = refusal_of_fed(head)) {
+    skip(progress, *refusal);
   } else if (evidence::starts_like_pickle(head) || evidence::starts_like_json_dump(head)) {
     progress.content = Content::dump;
   } else if (head.starts_with(R"({"message": {"message": )")) {
@@ -162,8 +168,8 @@ void Diagnoser::read_whole(Progress& progress) {
     return;
   }
   try {
-    progress.job.dumps.push_back(evidence::read_dump(progress.name, progress.held));
-    progress.job.files.push_back({progress.name});
+    progress.job.dumps.push_back(evidence::read_dump(progress.input.name, progress.held));
+    progress.job.files.push_back({progress.input.name});
   } catch (const model::Error& error) {
     skip(progress, error.summary());
   }
@@ -177,13 +183,12 @@ void Diagnoser::end_input(Progress& progress) {
   if (progress.content == Content::log) blocks_.flush(sink_into(progress));
   finder_.start_input();
   progress.content = Content::undecided;
-  progress.is_named = true;
   progress.held = {};
   progress.log.reset();
 }
 
 void Diagnoser::feed(std::string_view bytes) {
-  if (progress_.content == Content::skipped) return;
+  if (progress_.content == Content::skipped || progress_.is_stopped) return;
   if (progress_.content == Content::log) {
     blocks_.feed(bytes, sink_into(progress_));
     return;
@@ -200,21 +205,44 @@ void Diagnoser::feed(std::string_view bytes) {
 
 void Diagnoser::start_input(std::string name) {
   end_input(progress_);
-  progress_.name = std::move(name);
+  progress_.input = {std::move(name)};
 }
 
-void Diagnoser::feed_path(const std::string& path) {
-  const auto on_file = [this](const std::string& file, bool named) {
-    if (!named && is_no_evidence(file)) return;
-    start_input(file);
-    progress_.is_named = named;
-    input::read_chunks(file, [this](std::string_view chunk) { feed(chunk); });
+void Diagnoser::read_logs(const std::vector<std::string>& named,
+                          const std::function<void(Watch&, const LogVisitor&)>& visit) {
+  const auto on_log = [this](const std::shared_ptr<const Log>& log) {
+    if (!log->is_named && is_no_evidence(as_path(log->name))) return false;
+    end_input(progress_);
+    progress_.input = *log;
+    return true;
   };
   const auto on_problem = [&](model::Problem problem) {
-    (problem.file == path ? progress_.problems : progress_.warnings).push_back(std::move(problem));
+    const bool is_of_named = std::ranges::any_of(named, [&](const std::string& path) {
+      return problem.file == path || problem.file.starts_with(path + "!");
+    });
+    (is_of_named ? progress_.problems : progress_.warnings).push_back(std::move(problem));
   };
-  input::walk(path, {on_file, on_problem});
+  if (progress_.is_stopped) return;
+  try {
+    Watch watch(options_.on_progress);
+    visit(watch, {on_log, [this](std::string_view bytes) { feed(bytes); }, on_problem});
+  } catch (const Stop&) {
+    progress_.is_stopped = true;
+  }
   start_input({});
+}
+
+void Diagnoser::feed_paths(const std::vector<std::string>& paths) {
+  read_logs(paths, [&](Watch& watch, const LogVisitor& visitor) {
+    visit_logs(paths, options_.selection, watch, visitor);
+  });
+}
+
+void Diagnoser::feed_stream(const std::string& name, input::ByteSource& stream) {
+  read_logs({name}, [&](Watch& watch, const LogVisitor& visitor) {
+    LogSource source(name, stream, options_.selection, watch);
+    visit_logs(source, visitor);
+  });
 }
 
 model::Report Diagnoser::peek() {
@@ -234,6 +262,7 @@ model::Report Diagnoser::report(Progress progress, std::set<std::string>* applie
   const Knowledge& knowledge = compiled_->knowledge;
   model::Report report;
   report.language = options_.circumstances.language;
+  report.partial = progress.is_stopped;
   report.problems = std::move(progress.problems);
   report.warnings = std::move(progress.warnings);
   diagnose::Conclusion conclusion = diagnose::conclude(std::move(progress.job), options_.bounds,

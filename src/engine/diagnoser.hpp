@@ -7,6 +7,7 @@
 
 #include "diagnose/log_reader.hpp"
 #include "engine/findings.hpp"
+#include "engine/logs.hpp"
 #include "match/finder.hpp"
 #include "text/block_reader.hpp"
 
@@ -22,6 +23,8 @@ class Diagnoser {
     Circumstances circumstances = {};
     std::string encoding = {};
     diagnose::Bounds bounds = {};
+    input::Selection selection = {};
+    Watch::Listener on_progress = {};
   };
 
   Diagnoser(std::shared_ptr<const CompiledKnowledge> compiled, Options options);
@@ -31,10 +34,14 @@ class Diagnoser {
 
   void feed(std::string_view bytes);
   void start_input(std::string name);
-  void feed_path(const std::string& path);
+  void feed_paths(const std::vector<std::string>& paths);
+  void feed_stream(const std::string& name, input::ByteSource& stream);
   model::Report peek();
   /// Leaves the diagnoser as new. `applied` gets the ids of the rules that applied.
   model::Report finish(std::set<std::string>* applied = nullptr);
+
+  /// Once stopped, it takes no more input until finish().
+  [[nodiscard]] bool is_stopped() const { return progress_.is_stopped; }
 
  private:
   enum class Content : std::uint8_t { undecided, log, dump, error_file, skipped };
@@ -45,13 +52,15 @@ class Diagnoser {
     diagnose::Observations job = {};
     std::vector<model::Problem> problems = {};
     std::vector<model::Problem> warnings = {};
-    std::string name = {};
-    bool is_named = true;  ///< The user asked for this very input.
+    Log input = {};
+    bool is_stopped = false;
     Content content = Content::undecided;
     std::string held = {};  ///< The start of the input, or all of one that is read whole.
     std::optional<diagnose::LogReader> log = {};
   };
 
+  void read_logs(const std::vector<std::string>& named,
+                 const std::function<void(Watch&, const LogVisitor&)>& visit);
   void decide(Progress& progress);
   void open_log(Progress& progress, bool is_fatal);
   void read_block(Progress& progress, const text::Block& block);

@@ -37,7 +37,7 @@ model::Environment read_environment(const std::vector<std::string>& settings) {
 std::vector<model::Neighbour> neighbours_of(const Knowledge& knowledge, const std::string& id,
                                             model::Language language) {
   std::vector<model::Neighbour> neighbours;
-  const auto add = [&](const model::Edge& edge) {
+  const auto add = [&](const model::Edge& edge) -> model::Neighbour& {
     auto known = std::ranges::find_if(neighbours, [&](const model::Neighbour& neighbour) {
       return neighbour.relation == edge.relation && neighbour.id == edge.target;
     });
@@ -53,6 +53,7 @@ std::vector<model::Neighbour> neighbours_of(const Knowledge& knowledge, const st
     }
     if (known->condition.empty()) known->condition = edge.condition.in(language);
     if (known->distinction.empty()) known->distinction = edge.distinction.in(language);
+    return *known;
   };
   if (const auto record = knowledge.record(id)) std::ranges::for_each(record->edges, add);
   for (const Knowledge::Layer& layer : knowledge.layers) {
@@ -65,14 +66,29 @@ std::vector<model::Neighbour> neighbours_of(const Knowledge& knowledge, const st
       }
     }
   }
+  for (const model::LearnedEdge& edge : knowledge.store() != nullptr
+                                            ? knowledge.store()->learned_edges(id)
+                                            : std::vector<model::LearnedEdge>()) {
+    const bool is_onward = edge.source == id;
+    model::Neighbour& neighbour = add({is_onward ? Relation::leads_to : Relation::preceded_by,
+                                       is_onward ? edge.target : edge.source,
+                                       {},
+                                       {},
+                                       {}});
+    neighbour.learned = edge;
+    neighbour.probability.reset();
+    if (is_onward) {
+      neighbour.probability = static_cast<double>(edge.count) / static_cast<double>(edge.out_of);
+    }
+  }
   std::ranges::stable_sort(neighbours, {}, [](const model::Neighbour& neighbour) {
     return std::pair(neighbour.relation, -neighbour.probability.value_or(0));
   });
   return neighbours;
 }
 
-model::Match explain(const Knowledge& knowledge, const std::string& id, const model::Hit* hit,
-                     model::Situation situation, const Circumstances& circumstances) {
+model::Match explain_alone(const Knowledge& knowledge, const std::string& id, const model::Hit* hit,
+                           model::Situation situation, const Circumstances& circumstances) {
   for (const auto& [component, setting] : circumstances.environment) {
     situation.environment[component] = setting;
   }
@@ -88,6 +104,12 @@ model::Match explain(const Knowledge& knowledge, const std::string& id, const mo
                                                              : model::OutcomeCounts(),
                     .tried = circumstances.tried,
                     .language = circumstances.language});
+  return match;
+}
+
+model::Match explain(const Knowledge& knowledge, const std::string& id, const model::Hit* hit,
+                     model::Situation situation, const Circumstances& circumstances) {
+  model::Match match = explain_alone(knowledge, id, hit, std::move(situation), circumstances);
   match.advice.neighbours = neighbours_of(knowledge, id, circumstances.language);
   return match;
 }

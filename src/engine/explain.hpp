@@ -19,12 +19,16 @@ struct Circumstances {
 /// From settings such as "torch=2.4.1". Throws model::Error.
 model::Environment read_environment(const std::vector<std::string>& settings);
 
-/// The record's own edges, and other records' edges to it, turned round.
+/// The record's own edges, other records' edges to it, turned round, and the learned ones.
 std::vector<model::Neighbour> neighbours_of(const Knowledge& knowledge, const std::string& id,
                                             model::Language language);
 
 /// `hit` is null where a record is shown without a log. What the user says outweighs the log.
 model::Match explain(const Knowledge& knowledge, const std::string& id, const model::Hit* hit,
                      model::Situation situation, const Circumstances& circumstances);
+
+/// The same without the neighbours, which take longer than all the rest.
+model::Match explain_alone(const Knowledge& knowledge, const std::string& id, const model::Hit* hit,
+                           model::Situation situation, const Circumstances& circumstances);
 
 }  // namespace errkb::engine

@@ -1,21 +1,39 @@
 #include "engine/scanner.hpp"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
-#include "engine/search.hpp"
-#include "input/files.hpp"
+#include "engine/pipeline.hpp"
+#include "input/tails.hpp"
 
 namespace errkb::engine {
 namespace {
 
-using model::say;
-
-constexpr std::size_t head_bytes = 10;
+constexpr unsigned most_default_threads = 16;  // Reading a file keeps no more than this busy.
+constexpr unsigned most_threads = 256;
 
 Scanner::Options checked(Scanner::Options options) {
   if (!options.encoding.empty()) options.encoding = text::canonical_encoding(options.encoding);
+  options.threads = options.threads == 0
+                        ? std::clamp(std::thread::hardware_concurrency(), 1U, most_default_threads)
+                        : std::min(options.threads, most_threads);
   return options;
+}
+
+Collector::Options collecting_for(const Scanner::Options& options) {
+  return {.search = {.mode = options.mode,
+                     .least_severity = options.least_severity,
+                     .wants_all_hits = options.on_hit || options.on_output,
+                     .wants_unknown = options.mode == ScanMode::summary && options.with_unknown},
+          .circumstances = options.circumstances,
+          .with_similar = options.with_similar && options.mode == ScanMode::lookup,
+          .redact = options.redact,
+          .baseline = options.baseline};
+}
+
+std::shared_ptr<const Log> log_named(std::string name) {
+  return std::make_shared<const Log>(Log{std::move(name)});
 }
 
 }  // namespace
@@ -23,63 +41,67 @@ Scanner::Options checked(Scanner::Options options) {
 Scanner::Scanner(std::shared_ptr<const CompiledKnowledge> compiled, Options options)
     : compiled_(std::move(compiled)),
       options_(checked(std::move(options))),
-      finder_(compiled_->matcher, options_.is_lookup),
-      reader_(options_.encoding),
-      progress_{Findings(*compiled_)} {}
+      collecting_(collecting_for(options_)),
+      search_(*compiled_, collecting_.search),
+      collector_(*compiled_, collecting_),
+      hit_list_(options_.output_format, options_.circumstances.language) {}
 
-model::Match Scanner::explain(const model::Hit& hit) const {
-  return progress_.findings.explain_now(hit, options_.circumstances);
+void Scanner::announce(const model::Hit& hit) {
+  if (options_.on_output) {
+    records_.resize(compiled_->matcher.record_count());
+    std::shared_ptr<const model::Record>& record = records_[hit.record];
+    if (!record) record = compiled_->knowledge.record(compiled_->matcher.record(hit.record).id);
+    hit_list_.add(hit, *record);
+  }
+  if (options_.on_hit && !options_.on_hit(hit)) throw Stop();
 }
 
-void Scanner::take_hits(std::vector<model::Hit>& hits, Progress& progress, bool announce) const {
-  const evidence::TracebackLine traceback = progress.paste.traceback_at(hits.front());
-  // A program's source may quote any message without that error having happened.
-  if (traceback.kind == evidence::TracebackLine::Kind::source) return;
-  std::vector<std::pair<rank::Standing, const model::Hit*>> ranked;
-  ranked.reserve(hits.size());
-  for (model::Hit& hit : hits) {
-    hit.file = input_name_;
-    progress.findings.observe(hit);
-    const model::Outline& record = compiled_->matcher.record(hit.record);
-    if (record.severity <= options_.least_severity) {
-      ranked.emplace_back(rank::standing_of(hit, record, input_number_, traceback), &hit);
+void Scanner::take(const std::shared_ptr<const Log>& log, Harvest& harvest) {
+  collector_.take(log, harvest,
+                  collecting_.search.wants_all_hits
+                      ? Collector::Announce([this](const model::Hit& hit) { announce(hit); })
+                      : Collector::Announce());
+  if (const std::string text = hit_list_.take_text(); !text.empty() && !options_.on_output(text)) {
+    throw Stop();
+  }
+}
+
+text::BlockReader::Sink Scanner::sink_into(Collector& collector, const Stream& stream,
+                                           bool announce) {
+  if (std::exchange(searched_log_, stream.log.get()) != stream.log.get()) search_.start(stream.log);
+  return [this, &collector, &stream, announce](const text::Block& block) {
+    if (options_.mode == ScanMode::lookup) collector.read_paste(block);
+    Harvest harvest;
+    search_.search(block, harvest);
+    if (announce) {
+      take(stream.log, harvest);
+    } else {
+      collector.take(stream.log, harvest, {});
     }
-  }
-  std::ranges::sort(ranked);
-  for (const auto& [standing, hit] : ranked) {
-    const auto covers = [&, own = hit](const model::Hit& other) {
-      return rank::is_covered(*own, compiled_->matcher.record(own->record), other,
-                              compiled_->matcher.record(other.record));
-    };
-    if (std::ranges::none_of(hits, covers)) progress.findings.count(*hit, standing);
-    if (announce && options_.on_hit && !options_.on_hit(*hit)) throw Stop();
-  }
+  };
 }
 
-text::BlockReader::Sink Scanner::sink_into(Progress& progress, bool announce) {
-  const auto on_gave_up = [this, &progress](std::uint32_t record, std::uint64_t line) {
-    const std::string& id = compiled_->matcher.record(record).id;
-    progress.warnings.try_emplace(
-        "record " + id,
-        say("a pattern reached its step limit, so hits of this record may be missing from here on",
-            "某个模式达到了步数上限，此处及之后可能漏掉该记录的命中"),
-        input_name_, line, id);
-  };
-  const auto on_hits = [this, &progress, announce](std::vector<model::Hit>& hits) {
-    take_hits(hits, progress, announce);
-  };
-  return
-      [this, &progress, sink = match::Finder::Sink{on_hits, on_gave_up}](const text::Block& block) {
-        if (block.foreign_line() != 0) {
-          progress.warnings.try_emplace(
-              "file " + input_name_,
-              say("UTF-16 and 8-bit text are mixed from here on, so errors may be missed",
-                  "从这里起混有 UTF-16 和 8 位编码的文本，可能漏掉错误"),
-              input_name_, block.foreign_line());
-        }
-        if (options_.is_lookup) progress.paste.read(block);
-        finder_.find(block, sink);
-      };
+Scanner::Stream Scanner::new_stream(std::shared_ptr<const Log> log) const {
+  text::BlockReader blocks = log->new_reader(options_.encoding);
+  return {std::move(log), std::move(blocks)};
+}
+
+void Scanner::read(Stream& stream, std::string_view bytes) {
+  Harvest arrival;
+  arrival.bytes = bytes.size();
+  collector_.take(stream.log, arrival, {});
+  stream.blocks.feed(bytes, sink_into(collector_, stream, true));
+}
+
+void Scanner::end(const Stream& stream) {
+  stream.blocks.flush(sink_into(collector_, stream, true));
+  collector_.end_log(stream.log);
+}
+
+void Scanner::end_fed_input() {
+  if (const std::optional<Stream> ended = std::exchange(fed_, std::nullopt)) end(*ended);
+  fed_head_.clear();
+  is_fed_packed_ = false;
 }
 
 void Scanner::unless_stopped(const std::function<void()>& step) {
@@ -93,86 +115,153 @@ void Scanner::unless_stopped(const std::function<void()>& step) {
   }
 }
 
-void Scanner::read(std::string_view bytes) {
-  if (head_.size() < head_bytes && !is_packed_) {
-    head_ += bytes.substr(0, head_bytes - head_.size());
-    if (const std::string_view unpacker = input::unpacker_for(head_); !unpacker.empty()) {
-      is_packed_ = true;
-      progress_.problems.push_back(
-          {say("compressed, so not scanned; pipe it through {}",
-               "这是压缩文件，未扫描；请先用 {} 解压后通过管道传入", unpacker),
-           input_name_});
-    }
-  }
-  if (!is_packed_) reader_.feed(bytes, sink_into(progress_, true));
-}
-
-void Scanner::switch_input(std::string name) {
-  const text::BlockReader ended = std::exchange(reader_, text::BlockReader(options_.encoding));
-  ended.flush(sink_into(progress_, true));
-  finder_.start_input();
-  progress_.findings.end_input();
-  progress_.paste.end_input();
-  input_name_ = std::move(name);
-  ++input_number_;
-  head_.clear();
-  is_packed_ = false;
-}
-
 void Scanner::feed(std::string_view bytes) {
-  unless_stopped([&] { read(bytes); });
-}
-
-void Scanner::start_input(std::string name) {
-  unless_stopped([&] { switch_input(std::move(name)); });
-}
-
-void Scanner::feed_path(const std::string& path) {
-  const auto on_file = [this](const std::string& file, bool /*named*/) {
-    switch_input(file);
-    input::read_chunks(file, [this](std::string_view chunk) { read(chunk); });
-  };
   unless_stopped([&] {
-    input::walk(path, {on_file, [this](model::Problem problem) {
-                         progress_.problems.push_back(std::move(problem));
-                       }});
-    switch_input({});
+    if (!fed_) fed_ = new_stream(log_named({}));
+    if (fed_head_.size() < packed_head_bytes && !is_fed_packed_) {
+      fed_head_ += bytes.substr(0, packed_head_bytes - fed_head_.size());
+      if (const std::optional<model::Text> refusal = refusal_of_fed(fed_head_)) {
+        is_fed_packed_ = true;
+        collector_.add_problem({*refusal, fed_->log->name});
+      }
+    }
+    if (!is_fed_packed_) read(*fed_, bytes);
   });
 }
 
+void Scanner::start_input(std::string name) {
+  unless_stopped([&] {
+    end_fed_input();
+    fed_ = new_stream(log_named(std::move(name)));
+  });
+}
+
+void Scanner::read_logs(LogSource& source) {
+  std::optional<Stream> stream;
+  const auto on_log = [&](const std::shared_ptr<const Log>& log) {
+    if (stream) end(*stream);
+    stream = new_stream(log);
+    return !log->is_skipped();
+  };
+  const auto on_bytes = [&](std::string_view bytes) {
+    if (stream) read(*stream, bytes);
+  };
+  visit_logs(source, {on_log, on_bytes, [this](model::Problem problem) {
+                        collector_.add_problem(std::move(problem));
+                      }});
+  if (stream) end(*stream);
+}
+
+void Scanner::read_files(const std::vector<std::string>& paths, Watch& watch) {
+  FileQueue queue(paths, options_.selection);
+  std::optional<ChosenFile> alone;
+  PipelinePlan plan{compiled_.get(),
+                    collecting_.search,
+                    &options_.selection,
+                    options_.encoding,
+                    options_.threads,
+                    {},
+                    {}};
+  plan.next_file = [&]() -> decltype(queue.next()) {
+    auto found = queue.next();
+    const ChosenFile* chosen = found ? std::get_if<ChosenFile>(&*found) : nullptr;
+    // A pipe's hits are wanted as they come, and a lookup reads each line in the light of the last.
+    if (chosen == nullptr || (chosen->file.is_regular && options_.mode != ScanMode::lookup)) {
+      return found;
+    }
+    alone = *chosen;
+    return std::nullopt;
+  };
+  plan.deliver = [this](Parcel& parcel) {
+    for (model::Problem& problem : parcel.problems) collector_.add_problem(std::move(problem));
+    if (!parcel.log) return;
+    take(parcel.log, parcel.harvest);
+    if (parcel.ends_log) collector_.end_log(parcel.log);
+  };
+  while (true) {
+    run_pipeline(plan, watch);
+    const std::optional<ChosenFile> chosen = std::exchange(alone, std::nullopt);
+    if (!chosen) return;
+    LogSource source(*chosen, options_.selection, watch);
+    read_logs(source);
+  }
+}
+
+void Scanner::feed_paths(const std::vector<std::string>& paths) {
+  unless_stopped([&] {
+    end_fed_input();
+    Watch watch(options_.on_progress);
+    measure(paths, options_.selection, watch);
+    read_files(paths, watch);
+  });
+}
+
+void Scanner::feed_stream(const std::string& name, input::ByteSource& stream) {
+  unless_stopped([&] {
+    end_fed_input();
+    Watch watch(options_.on_progress);
+    LogSource source(name, stream, options_.selection, watch);
+    read_logs(source);
+  });
+}
+
+void Scanner::follow(const std::vector<std::string>& paths) {
+  unless_stopped([&] {
+    end_fed_input();
+    Watch watch(options_.on_progress);
+    std::map<std::uint64_t, Stream> streams;
+    input::Tails::Listener listener;
+    listener.on_bytes = [&](std::uint64_t tail, const input::File& file, std::string_view bytes) {
+      auto stream = streams.find(tail);
+      if (stream == streams.end()) {
+        stream = streams.emplace(tail, new_stream(log_named(file.path))).first;
+      }
+      read(stream->second, bytes);
+      watch.add_read(bytes.size());
+      watch.check();
+    };
+    listener.on_end = [&](std::uint64_t tail) {
+      if (const auto ended = streams.extract(tail)) end(ended.mapped());
+    };
+    listener.on_packed = [&](const input::File& file, std::size_t typed_bytes) {
+      LogSource source({file, typed_bytes}, options_.selection, watch);
+      read_logs(source);
+    };
+    input::Tails tails(paths, options_.selection, listener);
+    try {
+      while (true) {
+        tails.poll();
+        watch.check();
+        std::this_thread::sleep_for(2 * Watch::interval);
+      }
+    } catch (const Stop&) {
+      for (model::Problem& problem : tails.problems()) collector_.add_problem(std::move(problem));
+      throw;
+    }
+  });
+}
+
+void Scanner::add_summary(const intake::Source& source) {
+  collector_.add_summary(load_summary(source));
+}
+
 model::Report Scanner::peek() {
-  Progress ahead = progress_;
-  if (!stopped_) finder_.tentatively([&] { reader_.flush(sink_into(ahead, false)); });
-  return report(ahead, true);
+  Collector ahead = collector_;
+  if (!stopped_ && fed_) {
+    const text::BlockReader::Sink sink = sink_into(ahead, *fed_, false);
+    search_.tentatively([&] { fed_->blocks.flush(sink); });
+  }
+  return ahead.report(true);
 }
 
 model::Report Scanner::finish() {
-  start_input({});
+  unless_stopped([this] { end_fed_input(); });
   const bool partial = std::exchange(stopped_, false);
-  reader_ = text::BlockReader(options_.encoding);
-  switch_input({});
-  return report(std::exchange(progress_, {Findings(*compiled_)}), partial);
-}
-
-model::Report Scanner::report(const Progress& progress, bool partial) const {
-  const Circumstances& circumstances = options_.circumstances;
-  model::Report report;
-  report.language = circumstances.language;
-  report.partial = partial;
-  report.problems = progress.problems;
-  report.matches = progress.findings.matches(circumstances);
-  if (report.matches.empty() && options_.with_similar) {
-    report.similar =
-        similar_records(compiled_->knowledge, progress.paste.last_lines(), report.language);
-  }
-  for (const auto& [subject, warning] : progress.warnings) report.warnings.push_back(warning);
-  for (const std::string& fix : circumstances.tried) {
-    const auto has_fix = [&](const model::Match& match) {
-      return std::ranges::count(match.advice.tried, fix) > 0;
-    };
-    if (report.matches.empty() || std::ranges::any_of(report.matches, has_fix)) continue;
-    report.warnings.push_back(
-        {say("no record found here has the fix \"{}\"", "这里找到的记录都没有修复“{}”", fix)});
+  fed_.reset();
+  end_fed_input();
+  model::Report report = std::exchange(collector_, {*compiled_, collecting_}).report(partial);
+  if (options_.on_output) {
+    if (const std::string text = hit_list_.finish(report); !text.empty()) options_.on_output(text);
   }
   return report;
 }

@@ -1,76 +1,89 @@
-// One search of one or more inputs: bytes to blocks, blocks to hits, hits to a ranked report.
+// One search of one or more inputs: bytes to blocks, blocks to hits, hits to a report.
 #pragma once
 
 #include <functional>
-#include <map>
 #include <memory>
 #include <string>
 
-#include "engine/findings.hpp"
-#include "engine/paste.hpp"
-#include "match/finder.hpp"
-#include "model/report.hpp"
-
-#include "text/block_reader.hpp"
+#include "engine/collector.hpp"
+#include "render/hit_list.hpp"
 
 namespace errkb::engine {
 
 class Scanner {
  public:
   struct Options {
-    bool is_lookup = true;  ///< Of pasted text, rather than a scan of logs.
+    ScanMode mode = ScanMode::lookup;
     bool with_similar = true;
     model::Severity least_severity = model::Severity::warning;
     Circumstances circumstances = {};
     std::string encoding = {};
-    /// Returns whether to go on.
+    input::Selection selection = {};
+    unsigned threads = 1;  ///< 0 for as many as there are cores.
+    bool redact = false;
+    bool with_unknown = true;  ///< This and the next are for a summary.
+    std::shared_ptr<const summary::Summary> baseline = {};
+    /// These return whether to go on.
     std::function<bool(const model::Hit&)> on_hit = {};
+    std::function<bool(std::string_view)> on_output = {};
+    Watch::Listener on_progress = {};
+    render::ListFormat output_format = render::ListFormat::jsonl;
   };
 
   Scanner(std::shared_ptr<const CompiledKnowledge> compiled, Options options);
+  Scanner(const Scanner&) = delete;
+  Scanner& operator=(const Scanner&) = delete;
+  ~Scanner() = default;
 
   void feed(std::string_view bytes);
   void start_input(std::string name);
-  void feed_path(const std::string& path);
+  void feed_paths(const std::vector<std::string>& paths);
+  void feed_stream(const std::string& name, input::ByteSource& stream);
+  /// Returns only once it is stopped.
+  void follow(const std::vector<std::string>& paths);
+  void add_summary(const intake::Source& source);
   model::Report peek();
   /// Leaves the scanner as new.
   model::Report finish();
 
   /// For the hit that `on_hit` has been handed.
-  [[nodiscard]] model::Match explain(const model::Hit& hit) const;
+  [[nodiscard]] model::Match explain(const model::Hit& hit) const {
+    return collector_.explain(hit);
+  }
 
+  [[nodiscard]] bool is_summary() const { return options_.mode == ScanMode::summary; }
   /// Once stopped, it takes no more input until finish().
   [[nodiscard]] bool is_stopped() const { return stopped_; }
 
  private:
-  /// All that input changes, so that peek() can work on a copy.
-  struct Progress {
-    Findings findings;
-    Paste paste = {};
-    std::vector<model::Problem> problems = {};
-    std::map<std::string, model::Problem> warnings =
-        {};  // By what they are about, so each is given once.
+  /// A log that is searched on the calling thread, as its bytes come.
+  struct Stream {
+    std::shared_ptr<const Log> log;
+    text::BlockReader blocks;
   };
 
-  /// Thrown to leave the reader and the finder at once.
-  struct Stop {};
-
-  void read(std::string_view bytes);
-  void switch_input(std::string name);
+  [[nodiscard]] Stream new_stream(std::shared_ptr<const Log> log) const;
+  void read(Stream& stream, std::string_view bytes);
+  void end(const Stream& stream);
+  void end_fed_input();
+  void read_logs(LogSource& source);
+  void read_files(const std::vector<std::string>& paths, Watch& watch);
+  text::BlockReader::Sink sink_into(Collector& collector, const Stream& stream, bool announce);
+  void take(const std::shared_ptr<const Log>& log, Harvest& harvest);
+  void announce(const model::Hit& hit);
   void unless_stopped(const std::function<void()>& step);
-  text::BlockReader::Sink sink_into(Progress& progress, bool announce);
-  void take_hits(std::vector<model::Hit>& hits, Progress& progress, bool announce) const;
-  [[nodiscard]] model::Report report(const Progress& progress, bool partial) const;
 
   std::shared_ptr<const CompiledKnowledge> compiled_;
   Options options_;
-  match::Finder finder_;
-  text::BlockReader reader_;
-  Progress progress_;
-  std::string input_name_;
-  std::uint64_t input_number_ = 0;
-  std::string head_;  // The input's first bytes, enough to know a compressed file by.
-  bool is_packed_ = false;
+  Collector::Options collecting_;
+  LineSearch search_;
+  Collector collector_;
+  const Log* searched_log_ = nullptr;  // The one that `search_` was last started on.
+  std::optional<Stream> fed_;
+  std::string fed_head_;  // Its first bytes, enough to know a compressed file by.
+  bool is_fed_packed_ = false;
+  render::HitList hit_list_;
+  std::vector<std::shared_ptr<const model::Record>> records_;  // By index, loaded on first use.
   bool stopped_ = false;
 };
 

@@ -1,0 +1,183 @@
+#include "input/tails.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <system_error>
+
+#include "input/content.hpp"
+#include "input/format.hpp"
+
+namespace errkb::input {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t head_bytes = 4096;
+constexpr std::size_t mark_bytes = 256;
+constexpr std::size_t chunk_bytes = std::size_t{128} * 1024;
+/// A program may go on writing to a file for a while after it has been moved away.
+constexpr std::chrono::seconds grace{60};
+
+[[noreturn]] void fail_with_errno() {
+  throw model::Error(model::Fault::io, {std::generic_category().message(errno), {}});
+}
+
+class OpenFile {
+ public:
+  explicit OpenFile(const std::string& path)
+      : descriptor_(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+    if (descriptor_ < 0) fail_with_errno();
+  }
+  OpenFile(const OpenFile&) = delete;
+  OpenFile& operator=(const OpenFile&) = delete;
+  ~OpenFile() { ::close(descriptor_); }
+
+  [[nodiscard]] struct stat status() const {
+    struct stat status{};
+    if (::fstat(descriptor_, &status) != 0) fail_with_errno();
+    return status;
+  }
+
+  std::string_view read(std::uint64_t offset, std::size_t most, std::string& buffer) const {
+    buffer.resize(std::max(buffer.size(), most));
+    while (true) {
+      const ssize_t count = ::pread(descriptor_, buffer.data(), most, static_cast<off_t>(offset));
+      if (count >= 0) return {buffer.data(), static_cast<std::size_t>(count)};
+      if (errno != EINTR) fail_with_errno();
+    }
+  }
+
+ private:
+  int descriptor_;
+};
+
+bool agree(std::string_view left, std::string_view right) {
+  return !left.empty() && !right.empty() && (left.starts_with(right) || right.starts_with(left));
+}
+
+}  // namespace
+
+struct Tails::Tail {
+  explicit Tail(File found) : file(std::move(found)), bytes(file.path) {}
+
+  File file;
+  OpenFile bytes;
+  std::uint64_t number = 0;
+  std::uint64_t offset = 0;
+  std::string head;
+  std::string former_head;  ///< Before the last truncation.
+  std::string mark;         ///< The last bytes read, to tell a file that was refilled meanwhile.
+  Clock::time_point last_growth = Clock::now();
+};
+
+Tails::Tails(std::vector<std::string> paths, const Selection& selection, Listener listener)
+    : paths_(std::move(paths)), selection_(&selection), listener_(std::move(listener)) {}
+
+Tails::~Tails() = default;
+
+/// logrotate's copytruncate leaves what has been read already under a longer name.
+bool Tails::is_copy(const File& file, std::string_view head) const {
+  return !is_first_poll_ && std::ranges::any_of(tails_, [&](const Tail& tail) {
+    const std::string& path = tail.file.path;
+    return file.path.size() > path.size() && file.path.starts_with(path) &&
+           (agree(head, tail.head) || agree(head, tail.former_head));
+  });
+}
+
+void Tails::consider(const File& file, std::size_t typed_bytes) {
+  found_.insert(file.identity);
+  const auto is_same = [&](const Tail& tail) { return tail.file.identity == file.identity; };
+  if (passed_over_.contains(file.identity) || std::ranges::any_of(tails_, is_same)) return;
+  if (!file.is_regular) {
+    throw model::Error(model::Fault::io,
+                       model::say("only regular files can be followed", "只能跟踪普通文件"));
+  }
+  std::list<Tail> opened;
+  Tail& tail = opened.emplace_back(file);
+  const struct stat status = tail.bytes.status();
+  const std::string_view head = tail.bytes.read(0, head_bytes, buffer_);
+  // What is still empty, or was just replaced, is judged at the next poll.
+  if ((head.empty() && !file.is_named) || Identity(status.st_dev, status.st_ino) != file.identity) {
+    return;
+  }
+  const bool is_packed = format_of(head) != Format::plain || (is_binary(head) && !file.is_named);
+  if (is_packed || is_copy(file, head) || !selection_->includes(file.path, typed_bytes)) {
+    passed_over_.insert(file.identity);
+    if (is_packed && is_first_poll_) listener_.on_packed(file, typed_bytes);
+    return;
+  }
+  tail.number = ++tails_started_;
+  tails_.splice(tails_.end(), opened);
+}
+
+void Tails::find_files() {
+  found_.clear();
+  problems_.clear();
+  for (const std::string& path : paths_) {
+    Walker walker(path,
+                  [&](std::string_view name) { return selection_->excludes(name, path.size()); });
+    while (auto found = walker.next()) {
+      if (auto* problem = std::get_if<model::Problem>(&*found)) {
+        // A path is briefly absent in the midst of a rotation.
+        if (!paths_seen_.contains(problem->file)) problems_.push_back(std::move(*problem));
+        continue;
+      }
+      const File& file = std::get<File>(*found);
+      try {
+        consider(file, path.size());
+        if (file.is_named) paths_seen_.insert(path);
+      } catch (const model::Error& error) {
+        if (error.fault() != model::Fault::io) throw;
+        problems_.push_back({error.summary(), file.path});
+      }
+    }
+  }
+  std::erase_if(passed_over_, [this](const Identity& file) { return !found_.contains(file); });
+  is_first_poll_ = false;
+}
+
+bool Tails::read_on(Tail& tail) {
+  const struct stat status = tail.bytes.status();
+  if (tail.bytes.read(tail.offset - tail.mark.size(), tail.mark.size(), buffer_) != tail.mark ||
+      tail.bytes.read(0, tail.head.size(), buffer_) != tail.head) {
+    listener_.on_end(std::exchange(tail.number, ++tails_started_));
+    tail.former_head = std::exchange(tail.head, {});
+    tail.mark.clear();
+    tail.offset = 0;
+  }
+  // Only up to the size just seen, so that one busy file does not starve the others.
+  while (tail.offset < static_cast<std::uint64_t>(status.st_size)) {
+    const std::string_view bytes = tail.bytes.read(tail.offset, chunk_bytes, buffer_);
+    if (bytes.empty()) break;
+    tail.head += bytes.substr(0, head_bytes - tail.head.size());
+    tail.mark += bytes.substr(bytes.size() - std::min(bytes.size(), mark_bytes));
+    tail.mark.erase(0, tail.mark.size() - std::min(tail.mark.size(), mark_bytes));
+    tail.offset += bytes.size();
+    tail.last_growth = Clock::now();
+    listener_.on_bytes(tail.number, tail.file, bytes);
+  }
+  if (found_.contains(tail.file.identity)) tail.last_growth = Clock::now();
+  return status.st_nlink > 0 && Clock::now() - tail.last_growth < grace;
+}
+
+void Tails::poll() {
+  find_files();
+  for (auto tail = tails_.begin(); tail != tails_.end();) {
+    bool is_kept = false;
+    try {
+      is_kept = read_on(*tail);
+    } catch (const model::Error& error) {
+      if (error.fault() != model::Fault::io) throw;
+      problems_.push_back({error.summary(), tail->file.path});
+      is_kept = found_.contains(tail->file.identity);
+    }
+    if (!is_kept) listener_.on_end(tail->number);
+    tail = is_kept ? std::next(tail) : tails_.erase(tail);
+  }
+}
+
+}  // namespace errkb::input
