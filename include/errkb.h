@@ -54,7 +54,7 @@ ERRKB_API void errkb_string_free(char* string);
 
 typedef enum errkb_status {
   ERRKB_OK = 0,
-  ERRKB_STOPPED = 1,         /* The hit callback asked to stop. No error is set. */
+  ERRKB_STOPPED = 1,         /* A callback asked to stop. No error is set. */
   ERRKB_ERROR_ARGUMENT = 2,  /* The call itself is wrong. */
   ERRKB_ERROR_NOT_FOUND = 3, /* No such record, fix, outcome, component or runbook. */
   ERRKB_ERROR_IO = 4,        /* A file could not be read or written. */
@@ -202,12 +202,15 @@ typedef struct errkb_hit {
   errkb_severity severity;
   const char* file; /* NULL for an input without a name. */
   uint64_t line;    /* From 1, counting line feeds in the caller's bytes. */
+  /* Such as "2025-03-06T17:42:19": the last time that the log shows at or before the line. NULL
+   * where there is none, and in a match or a diagnosis. */
+  const char* time;
   /* The line, decoded and without terminal escapes. Where CRs divide it, the part that matched; of
    * a part over 64 KiB, an excerpt. It may hold other control characters, but no NUL. */
   const char* text;
   size_t span_begin; /* What matched, as byte offsets into `text`... */
   size_t span_end;
-  uint64_t byte_offset; /* ...and in the caller's own bytes, from the start of the input. */
+  uint64_t byte_offset; /* ...and in the caller's own bytes, or those unpacked from them. */
   uint64_t byte_length;
   size_t capture_count;
 } errkb_hit;
@@ -231,13 +234,37 @@ typedef enum errkb_mode {
   ERRKB_MODE_SCAN = 1, /* Logs: patterns alone. */
   /* All inputs are the evidence of one job, and their names may tell nodes and ranks. The report's
    * JSON is the verdict, and its one match is the root where a record knows it. */
-  ERRKB_MODE_DIAGNOSE = 2
+  ERRKB_MODE_DIAGNOSE = 2,
+  /* Logs, counted: the fastest scan, as its advice does not go by the rest of the log. The report's
+   * JSON is the summary, and its matches are the records found, the most frequent first. */
+  ERRKB_MODE_SUMMARY = 3
 } errkb_mode;
 
-/* Gets each hit in input order, the best first within a line, on the thread that feeds. The hit is
- * valid during the call. Return 0 to go on. Calls on the same scanner from inside it are refused,
- * and it must not free the scanner. */
+typedef enum errkb_format {
+  ERRKB_FORMAT_JSONL = 0,
+  ERRKB_FORMAT_CSV = 1,
+  ERRKB_FORMAT_SARIF = 2,
+  ERRKB_FORMAT_HTML = 3
+} errkb_format;
+
+typedef struct errkb_progress {
+  uint64_t bytes_read;  /* In this call, as they are on disk. */
+  uint64_t bytes_total; /* 0 where it is not known. */
+} errkb_progress;
+
+/* Callbacks run on the calling thread, and what they are given is valid during the call. Each
+ * returns 0 to go on. Calls on the same scanner from inside one are refused, and it must not free
+ * the scanner. */
+
+/* Gets each hit in input order, the best first within a line. */
 typedef int (*errkb_hit_callback)(const errkb_hit* hit, void* user_data);
+/* Gets the hits as one document, in parts that end between hits. errkb_scanner_finish gives the
+ * last, also after a stop. */
+typedef int (*errkb_output_callback)(const char* text, size_t length, void* user_data);
+/* Called some twenty times a second while paths or a stream are read: the way to cancel. */
+typedef int (*errkb_progress_callback)(const errkb_progress* progress, void* user_data);
+/* Writes up to `capacity` bytes, and sets `*length` to their number; 0 means the end. */
+typedef int (*errkb_read_callback)(void* buffer, size_t capacity, size_t* length, void* stream);
 
 typedef struct errkb_scanner_options {
   size_t struct_size;
@@ -258,30 +285,35 @@ typedef struct errkb_scanner_options {
   const char* since;
   const char* until;
   const char* nodes;
+  /* Shell globs for the files and archive members below a path. Exclusion wins. */
+  const char* const* include;
+  size_t include_count;
+  const char* const* exclude;
+  size_t exclude_count;
+  errkb_progress_callback on_progress;
+  errkb_output_callback on_output;
+  errkb_format output_format; /* Any but HTML. */
+  /* For scanning paths; results never depend on it. 0: one for each core, 16 at most. */
+  unsigned threads;
+  int redact;     /* Non-zero masks passwords, tokens and keys in all that quotes the log. */
+  int no_unknown; /* Non-zero spares a summary the grouping of errors that no record knows. */
+  const errkb_source* baseline; /* An earlier summary's JSON, for a summary to be compared with. */
 } errkb_scanner_options;
-#define ERRKB_SCANNER_OPTIONS_INIT \
-  {sizeof(errkb_scanner_options),  \
-   ERRKB_MODE_MATCH,               \
-   ERRKB_SEVERITY_DEFAULT,         \
-   NULL,                           \
-   NULL,                           \
-   NULL,                           \
-   NULL,                           \
-   NULL,                           \
-   0,                              \
-   NULL,                           \
-   0,                              \
-   NULL,                           \
-   NULL,                           \
-   NULL}
+/* clang-format off */
+#define ERRKB_SCANNER_OPTIONS_INIT                                                            \
+  {sizeof(errkb_scanner_options), ERRKB_MODE_MATCH, ERRKB_SEVERITY_DEFAULT, NULL, NULL, NULL, \
+   NULL, NULL, 0, NULL, 0, NULL, NULL, NULL, NULL, 0, NULL, 0, NULL, NULL, ERRKB_FORMAT_JSONL, \
+   0, 0, 0, NULL}
+/* clang-format on */
 
 ERRKB_API errkb_status errkb_scanner_new(const errkb_matcher* matcher,
                                          const errkb_scanner_options* options,
                                          errkb_scanner** scanner, errkb_error** error);
 ERRKB_API void errkb_scanner_free(errkb_scanner* scanner);
 
-/* Takes the next bytes, cut anywhere: results never depend on the cuts. Once the callback has asked
- * to stop, this and the next two return ERRKB_STOPPED until errkb_scanner_finish. */
+/* Takes the next bytes, cut anywhere: results never depend on the cuts. Nothing is unpacked.
+ * Once a callback has asked to stop, calls that feed return ERRKB_STOPPED until
+ * errkb_scanner_finish, whose report is marked as partial. */
 ERRKB_API errkb_status errkb_scanner_feed(errkb_scanner* scanner, const void* bytes, size_t length,
                                           errkb_error** error);
 
@@ -289,10 +321,25 @@ ERRKB_API errkb_status errkb_scanner_feed(errkb_scanner* scanner, const void* by
 ERRKB_API errkb_status errkb_scanner_start_input(errkb_scanner* scanner, const char* name,
                                                  errkb_error** error);
 
-/* Scans a file, or each file below a folder, as inputs of their own. One that cannot be read does
- * not fail the call: it becomes a problem in the report, and the rest are scanned. */
-ERRKB_API errkb_status errkb_scanner_feed_path(errkb_scanner* scanner, const char* path,
-                                               errkb_error** error);
+/* Scans files, and all below folders, each log as an input of its own. Compressed files and
+ * archives are unpacked, and binary files in folders and archives skipped. What cannot be read does
+ * not fail the call: it becomes a problem in the report, and the rest is scanned. */
+ERRKB_API errkb_status errkb_scanner_feed_paths(errkb_scanner* scanner, const char* const* paths,
+                                                size_t count, errkb_error** error);
+
+/* The same for one file that `read` gives, to its end. `name` may be NULL. */
+ERRKB_API errkb_status errkb_scanner_feed_stream(errkb_scanner* scanner, const char* name,
+                                                 errkb_read_callback read, void* stream,
+                                                 errkb_error** error);
+
+/* For a summary with `on_progress`: scans the paths, then all that is added to them, through
+ * rotation and truncation, until a callback asks to stop. */
+ERRKB_API errkb_status errkb_scanner_follow(errkb_scanner* scanner, const char* const* paths,
+                                            size_t count, errkb_error** error);
+
+/* For a summary: adds the JSON of another, as if its logs had been scanned here. */
+ERRKB_API errkb_status errkb_scanner_add_summary(errkb_scanner* scanner,
+                                                 const errkb_source* summary, errkb_error** error);
 
 /* The result so far, an unfinished last line included. The scan goes on as if never asked. */
 ERRKB_API errkb_status errkb_scanner_peek(errkb_scanner* scanner, errkb_report** report,
@@ -301,6 +348,19 @@ ERRKB_API errkb_status errkb_scanner_peek(errkb_scanner* scanner, errkb_report**
 /* Ends the input and gives the result. The scanner is then as new, ready for another log. */
 ERRKB_API errkb_status errkb_scanner_finish(errkb_scanner* scanner, errkb_report** report,
                                             errkb_error** error);
+
+/* ---- Learning ---- */
+
+/* Counts which known errors follow which in these logs, and stores those well above chance as
+ * edges. A log that was learned before adds nothing. Of the options, `language`, `encoding`,
+ * `include`, `exclude` and `on_progress` apply; after a stop nothing is stored, and `json` is NULL.
+ * Gives {"store", "logs", "logs_added", "logs_known", "edges", "problems"}. */
+ERRKB_API errkb_status errkb_db_learn(errkb_db* db, const char* const* paths, size_t count,
+                                      const errkb_scanner_options* options, char** json,
+                                      errkb_error** error);
+
+/* Removes all that was learned. Gives {"logs_forgotten"}. */
+ERRKB_API errkb_status errkb_db_forget(errkb_db* db, char** json, errkb_error** error);
 
 /* ---- Reports ---- */
 
@@ -346,8 +406,11 @@ ERRKB_API const errkb_fix* errkb_match_dead_end(const errkb_match* match, size_t
 
 /* Inputs that were not scanned; the JSON says which and why. */
 ERRKB_API size_t errkb_report_problem_count(const errkb_report* report);
-/* As `errkb match --json`, or `errkb diagnose --json`. NULL if memory ran out. */
+/* As `--json` of `errkb match`, `diagnose` or `scan --summary`. NULL if memory ran out. */
 ERRKB_API const char* errkb_report_json(const errkb_report* report);
+/* A summary as a page of HTML, or with a row for each record and unknown template. Not as SARIF. */
+ERRKB_API errkb_status errkb_report_render(const errkb_report* report, errkb_format format,
+                                           char** text, errkb_error** error);
 ERRKB_API void errkb_report_free(errkb_report* report);
 
 /* What two or more of these diagnoses blame: {"nodes", "gpus", "ports"}, each a list of {"name",

@@ -86,6 +86,17 @@ std::vector<std::string> required_texts(const char* const* texts, std::size_t co
   return list;
 }
 
+intake::Source read_source(const errkb_source& source) {
+  intake::Source read{required_text(source.name, "name")};
+  if (source.bytes != nullptr) read.bytes = required_bytes(source.bytes, source.length);
+  return read;
+}
+
+void require_summary(bool is_summary, const char* name) {
+  if (is_summary) return;
+  refuse(model::say("`{}` needs ERRKB_MODE_SUMMARY", "`{}` 需要 ERRKB_MODE_SUMMARY", name));
+}
+
 Language language_named(const char* name) noexcept {
   const std::string_view tag = name == nullptr ? "" : name;
   return tag.starts_with("zh") || tag.starts_with("ZH") ? Language::chinese : Language::english;

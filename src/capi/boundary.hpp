@@ -40,6 +40,9 @@ inline std::string optional_text(const char* text) { return text == nullptr ? ""
 std::string_view required_bytes(const void* bytes, std::size_t length);
 std::vector<std::string> required_texts(const char* const* texts, std::size_t count,
                                         const char* name);
+intake::Source read_source(const errkb_source& source);
+/// `name` is of what only a summary has.
+void require_summary(bool is_summary, const char* name);
 model::Language language_named(const char* name) noexcept;
 /// For errkb_string_free().
 char* new_string(const std::string& text);

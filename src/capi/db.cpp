@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "capi/boundary.hpp"
+#include "capi/options.hpp"
 #include "catalog/builtin.hpp"
 #include "diagnose/runbooks.hpp"
 #include "draft/draft.hpp"
@@ -24,9 +25,7 @@ constexpr unsigned default_graph_depth = 3;
 std::vector<intake::Source> read_sources(const errkb_source* sources, std::size_t count) {
   std::vector<intake::Source> list;
   for (std::size_t index = 0; index < count; ++index) {
-    const errkb_source& source = (&required(sources, "sources"))[index];
-    list.push_back({required_text(source.name, "name")});
-    if (source.bytes != nullptr) list.back().bytes = required_bytes(source.bytes, source.length);
+    list.push_back(read_source((&required(sources, "sources"))[index]));
   }
   return list;
 }
@@ -62,6 +61,29 @@ errkb_status errkb_db_import(errkb_db* db, const errkb_source* sources, size_t c
     *json = new_json(required(db, "db").base.import_records(read_sources(sources, count)));
   };
   return guarded(error, store, json);
+}
+
+errkb_status errkb_db_learn(errkb_db* db, const char* const* paths, size_t count,
+                            const errkb_scanner_options* options, char** json,
+                            errkb_error** error) {
+  bool stopped = false;
+  const auto learn = [&] {
+    try {
+      *json = new_json(engine::learn(required(db, "db").base, required_texts(paths, count, "paths"),
+                                     learning_options(read_options(options))));
+    } catch (const engine::Stop&) {
+      stopped = true;
+    }
+  };
+  const errkb_status status = guarded(error, learn, json);
+  return stopped ? ERRKB_STOPPED : status;
+}
+
+errkb_status errkb_db_forget(errkb_db* db, char** json, errkb_error** error) {
+  const auto forget = [&] {
+    *json = new_json({{"logs_forgotten", required(db, "db").base.store().forget()}});
+  };
+  return guarded(error, forget, json);
 }
 
 errkb_status errkb_db_check(const errkb_db* db, const errkb_source* sources, size_t count,

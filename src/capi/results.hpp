@@ -25,6 +25,7 @@ struct HitView : errkb_hit {
   const model::Hit* source;
   const model::Outline* record;
   std::function<model::Report()> explain;
+  std::string time_text;
   mutable LazyJson json;
 };
 

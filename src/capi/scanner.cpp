@@ -1,11 +1,9 @@
-#include "engine/scanner.hpp"
-
 #include <atomic>
 #include <variant>
 
 #include "capi/boundary.hpp"
+#include "capi/options.hpp"
 #include "capi/results.hpp"
-#include "engine/diagnoser.hpp"
 
 using namespace errkb;
 using namespace errkb::capi;
@@ -16,37 +14,14 @@ struct errkb_scanner {
   errkb_scanner(const errkb_matcher& matcher, const errkb_scanner_options& options)
       : compiled(matcher.compiled),
         language(language_named(options.language)),
+        has_progress_callback(options.on_progress != nullptr),
         engine(new_engine(options)) {}
 
   [[nodiscard]] Engine new_engine(const errkb_scanner_options& options) const {
-    const int mode = number_in(options.mode, ERRKB_MODE_DIAGNOSE, "mode");
-    const int least = number_in(options.least_severity, ERRKB_SEVERITY_ERROR, "least_severity");
-    const engine::Circumstances circumstances{
-        language,
-        engine::read_environment(
-            required_texts(options.environment, options.environment_count, "environment")),
-        required_texts(options.tried, options.tried_count, "tried")};
-    if (mode == ERRKB_MODE_DIAGNOSE) {
-      if (options.on_hit != nullptr) {
-        refuse(model::say("a diagnosis takes no `on_hit`", "诊断模式不接受 `on_hit`"));
-      }
-      return Engine(std::in_place_type<engine::Diagnoser>, compiled,
-                    engine::Diagnoser::Options{circumstances, optional_text(options.encoding),
-                                               engine::read_bounds(optional_text(options.since),
-                                                                   optional_text(options.until),
-                                                                   optional_text(options.nodes))});
+    if (mode_of(options) == ERRKB_MODE_DIAGNOSE) {
+      return Engine(std::in_place_type<engine::Diagnoser>, compiled, diagnosing_options(options));
     }
-    if (options.since != nullptr || options.until != nullptr || options.nodes != nullptr) {
-      refuse(model::say("only a diagnosis takes `since`, `until` and `nodes`",
-                        "只有诊断模式接受 `since`、`until` 和 `nodes`"));
-    }
-    engine::Scanner::Options translated{
-        .is_lookup = mode == ERRKB_MODE_MATCH,
-        .least_severity = least == ERRKB_SEVERITY_DEFAULT
-                              ? model::Severity::warning
-                              : static_cast<model::Severity>(ERRKB_SEVERITY_ERROR - least),
-        .circumstances = circumstances,
-        .encoding = optional_text(options.encoding)};
+    engine::Scanner::Options translated = scanning_options(options);
     if (options.on_hit != nullptr) {
       translated.on_hit = [this, options](const model::Hit& hit) {
         const HitView view(hit, compiled->matcher.record(hit.record), [this, &hit] {
@@ -60,6 +35,7 @@ struct errkb_scanner {
 
   std::shared_ptr<const engine::CompiledKnowledge> compiled;
   model::Language language;
+  bool has_progress_callback;
   Engine engine;
   std::atomic_flag in_use;
 };
@@ -83,14 +59,40 @@ class Turn {
   errkb_scanner* scanner_;
 };
 
+class CallbackSource final : public input::ByteSource {
+ public:
+  CallbackSource(errkb_read_callback callback, void* stream)
+      : callback_(callback), stream_(stream) {
+    if (callback == nullptr) refuse(model::say("`read` must not be NULL", "`read` 不能为 NULL"));
+  }
+
+  std::size_t read(std::span<char> into) override {
+    std::size_t length = 0;
+    if (callback_(into.data(), into.size(), &length, stream_) != 0) throw engine::Stop();
+    if (length > into.size()) {
+      refuse(model::say("`read` gave more than `capacity`", "`read` 给出的长度超过了 `capacity`"));
+    }
+    return length;
+  }
+
+ private:
+  errkb_read_callback callback_;
+  void* stream_;
+};
+
+engine::Scanner& summariser_of(errkb_scanner& scanner, const char* function) {
+  auto* searcher = std::get_if<engine::Scanner>(&scanner.engine);
+  require_summary(searcher != nullptr && searcher->is_summary(), function);
+  return std::get<engine::Scanner>(scanner.engine);
+}
+
 template <class Step>
 errkb_status advance(errkb_scanner* scanner, errkb_error** error, const Step& step) {
   bool stopped = false;
   const errkb_status status = guarded(error, [&] {
     const Turn turn(scanner);
     std::visit(step, scanner->engine);
-    const auto* searcher = std::get_if<engine::Scanner>(&scanner->engine);
-    stopped = searcher != nullptr && searcher->is_stopped();
+    stopped = std::visit([](const auto& reader) { return reader.is_stopped(); }, scanner->engine);
   });
   return stopped ? ERRKB_STOPPED : status;
 }
@@ -127,10 +129,39 @@ errkb_status errkb_scanner_start_input(errkb_scanner* scanner, const char* name,
   return advance(scanner, error, [&](auto& reader) { reader.start_input(optional_text(name)); });
 }
 
-errkb_status errkb_scanner_feed_path(errkb_scanner* scanner, const char* path,
-                                     errkb_error** error) {
+errkb_status errkb_scanner_feed_paths(errkb_scanner* scanner, const char* const* paths,
+                                      size_t count, errkb_error** error) {
   return advance(scanner, error,
-                 [&](auto& reader) { reader.feed_path(required_text(path, "path")); });
+                 [&](auto& reader) { reader.feed_paths(required_texts(paths, count, "paths")); });
+}
+
+errkb_status errkb_scanner_feed_stream(errkb_scanner* scanner, const char* name,
+                                       errkb_read_callback read, void* stream,
+                                       errkb_error** error) {
+  return advance(scanner, error, [&](auto& reader) {
+    CallbackSource source(read, stream);
+    reader.feed_stream(optional_text(name), source);
+  });
+}
+
+errkb_status errkb_scanner_follow(errkb_scanner* scanner, const char* const* paths, size_t count,
+                                  errkb_error** error) {
+  return advance(scanner, error, [&](auto& /*reader*/) {
+    engine::Scanner& follower = summariser_of(*scanner, "errkb_scanner_follow");
+    if (!scanner->has_progress_callback) {
+      refuse(model::say("following needs `on_progress`, or nothing could stop it",
+                        "跟踪文件需要 `on_progress`，否则无法停止"));
+    }
+    follower.follow(required_texts(paths, count, "paths"));
+  });
+}
+
+errkb_status errkb_scanner_add_summary(errkb_scanner* scanner, const errkb_source* summary,
+                                       errkb_error** error) {
+  return advance(scanner, error, [&](auto& /*reader*/) {
+    summariser_of(*scanner, "errkb_scanner_add_summary")
+        .add_summary(read_source(required(summary, "summary")));
+  });
 }
 
 errkb_status errkb_scanner_peek(errkb_scanner* scanner, errkb_report** report,

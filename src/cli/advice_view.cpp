@@ -188,7 +188,14 @@ class AdviceView : public Page {
     for (std::size_t index = 0; index < shown; ++index) {
       const Json& other = list[index];
       std::string text = text_at(other, "id");
-      if (!other["probability"].is_null()) {
+      if (const Json& learned = other["learned"]; !learned.is_null()) {
+        const auto count = learned["count"].get<std::uint64_t>();
+        text += other["probability"].is_null()
+                    ? session_->say(" ({} times in your logs)", "（在你的日志中出现 {} 次）", count)
+                    : session_->say(" ({} of {} times in your logs)",
+                                    "（在你的日志中 {1} 次中有 {0} 次）", count,
+                                    learned["out_of"].get<std::uint64_t>());
+      } else if (!other["probability"].is_null()) {
         text += session_->say(" (est. {}%)", "（估计 {}%）", percent_of(other["probability"]));
       }
       for (const char* key : {"condition", "distinction"}) {

@@ -7,6 +7,8 @@ namespace errkb::cli {
 
 int run_match(Session& session);
 int run_scan(Session& session);
+int run_merge(Session& session);
+int run_learn(Session& session);
 
 int run_diagnose(Session& session);
 int run_runbook(Session& session);

@@ -11,17 +11,6 @@
 namespace errkb::cli {
 namespace {
 
-void feed(Session& session, errkb_scanner* scanner, const std::string& path) {
-  if (path != "-") {
-    session.call(errkb_scanner_feed_path, scanner, path.c_str());
-    return;
-  }
-  session.call(errkb_scanner_start_input, scanner, "-");
-  session.read_stdin([&](std::string_view bytes) {
-    session.call(errkb_scanner_feed, scanner, bytes.data(), bytes.size());
-  });
-}
-
 int status_of_recovery(const Json& verdict) {
   static const std::map<std::string, int> statuses{
       {"retry", 10}, {"retry_elsewhere", 11}, {"fix_first", 12}, {"unknown", 13}};
@@ -30,14 +19,14 @@ int status_of_recovery(const Json& verdict) {
   return verdict["terminal_state"] == "succeeded" ? found : statuses.at("unknown");
 }
 
-int diagnose_each(Session& session, errkb_scanner* scanner) {
+int diagnose_each(Session& session, Scan& scan) {
   std::vector<Owned<errkb_report>> reports;
   std::vector<const errkb_report*> pointers;
   Json jobs = Json::array();
   bool has_problems = false;
   for (const std::string& path : session.options.operands) {
-    feed(session, scanner, path);
-    pointers.push_back(reports.emplace_back(finish(session, scanner)).get());
+    scan.feed({path});
+    pointers.push_back(reports.emplace_back(scan.finish()).get());
     jobs.push_back({{"path", path}});
     jobs.back().update(Json::parse(json_of(*pointers.back())));
     has_problems = print_problems(session, jobs.back()) || has_problems;
@@ -54,12 +43,11 @@ int diagnose_each(Session& session, errkb_scanner* scanner) {
 }  // namespace
 
 int run_diagnose(Session& session) {
-  const Owned<errkb_scanner> scanner =
-      new_scanner(session, *session.new_matcher(), ERRKB_MODE_DIAGNOSE);
+  Scan scan(session, {.mode = ERRKB_MODE_DIAGNOSE});
   if (session.options.operands.empty()) session.options.operands.emplace_back("-");
-  if (session.options.each) return diagnose_each(session, scanner.get());
-  for (const std::string& path : session.options.operands) feed(session, scanner.get(), path);
-  const std::string json = json_of(*finish(session, scanner.get()));
+  if (session.options.each) return diagnose_each(session, scan);
+  scan.feed(session.options.operands);
+  const std::string json = json_of(*scan.finish());
   const Json verdict = Json::parse(json);
   const bool read_nothing = verdict["read"]["files"] == 0 && !verdict["problems"].empty();
   if (!session.print_if_json(json) && !read_nothing) print_verdict(session, verdict);

@@ -15,10 +15,14 @@ std::string Session::joined_operands(const char* separator) const {
   return fmt::format("{}", fmt::join(options.operands, separator));
 }
 
-void Session::read_stdin(const std::function<void(std::string_view)>& on_chunk) {
+void Session::prompt_for_stdin() {
   if (input_is_terminal()) {
     terminal.warn(say("paste the text, then press Ctrl-D", "请粘贴文本，然后按 Ctrl-D"));
   }
+}
+
+void Session::read_stdin(const std::function<void(std::string_view)>& on_chunk) {
+  prompt_for_stdin();
   read_standard_input(on_chunk);
 }
 

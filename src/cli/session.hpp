@@ -21,6 +21,7 @@ using Json = nlohmann::ordered_json;
 constexpr int found = 0;
 constexpr int nothing_found = 1;
 constexpr int failed = 2;
+constexpr int interrupted = 130;
 
 struct Options {
   std::optional<std::string> db;
@@ -34,13 +35,18 @@ struct Options {
   std::string format = "text";
   std::vector<std::string> environment;
   std::vector<std::string> tried;
+  std::vector<std::string> include;
+  std::vector<std::string> exclude;
+  std::string baseline;
+  std::string fail_on;
   std::string since;
   std::string until;
   std::string nodes;
   std::string job;
   std::string id;
   std::string fix;
-  std::size_t limit = 0;
+  unsigned limit = 0;
+  unsigned threads = 0;
   unsigned depth = 0;
   unsigned interval_s = 10;
 
@@ -49,7 +55,14 @@ struct Options {
   bool all = false;
   bool each = false;
   bool exit_code = false;
+  bool summary = false;
+  bool no_unknown = false;
+  bool redact = false;
+  bool no_redact = false;
+  bool follow = false;
+  bool forget = false;
   bool worked = false;
+  bool did_not_work = false;
   bool outcomes = false;
   bool strict = false;
 };
@@ -111,6 +124,7 @@ class Session {
   void read_text(const char* separator, const std::function<void(std::string_view)>& on_chunk);
   /// As read_standard_input(), with a prompt on a terminal.
   void read_stdin(const std::function<void(std::string_view)>& on_chunk);
+  void prompt_for_stdin();
 
   /// Prints the JSON if --json was given, and says whether it did.
   bool print_if_json(std::string_view json);

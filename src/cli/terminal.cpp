@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <system_error>
 #include <utility>
@@ -20,9 +21,13 @@ constexpr std::size_t unlimited_columns = 1'000'000;
 constexpr std::size_t default_columns = 80;
 constexpr std::size_t fewest_columns = 40;
 
-std::size_t terminal_columns() {
+volatile std::sig_atomic_t interrupt_seen = 0;  // NOLINT(*-non-const-global-variables)
+
+extern "C" void note_interrupt(int /*signal*/) { interrupt_seen = 1; }
+
+std::size_t terminal_columns(int descriptor) {
   winsize size{};
-  if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return default_columns;
+  if (::ioctl(descriptor, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return default_columns;
   return std::max<std::size_t>(size.ws_col, fewest_columns);
 }
 
@@ -52,24 +57,42 @@ std::string environment(const char* name) {
   return value == nullptr ? "" : value;
 }
 
-void read_standard_input(const std::function<void(std::string_view)>& on_chunk) {
-  // Page-aligned: on some CPUs the kernel copies four times slower into anything else.
-  alignas(4096) static std::array<char, 2 * buffer_bytes> buffer;
-  while (const ssize_t count = ::read(STDIN_FILENO, buffer.data(), buffer.size())) {
-    if (count > 0) {
-      on_chunk({buffer.data(), static_cast<std::size_t>(count)});
-    } else if (!may_retry(STDIN_FILENO, POLLIN)) {
+std::optional<std::size_t> read_standard_input(std::span<char> into) {
+  constexpr int patience_ms = 100;  // A signal may come just before the wait begins.
+  while (!is_interrupted()) {
+    pollfd waited{STDIN_FILENO, POLLIN, 0};
+    if (::poll(&waited, 1, patience_ms) <= 0) continue;
+    const ssize_t count = ::read(STDIN_FILENO, into.data(), into.size());
+    if (count >= 0) return count;
+    if (errno != EINTR && errno != EAGAIN) {
       throw std::system_error(errno, std::generic_category(), "stdin");
     }
   }
+  return std::nullopt;
 }
+
+void read_standard_input(const std::function<void(std::string_view)>& on_chunk) {
+  static std::array<char, buffer_bytes> buffer;
+  while (const std::size_t count = read_standard_input(buffer).value_or(0)) {
+    on_chunk({buffer.data(), count});
+  }
+}
+
+void catch_interrupts() {
+  struct sigaction action{};
+  action.sa_handler = note_interrupt;
+  action.sa_flags = SA_RESETHAND;
+  for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
+}
+
+bool is_interrupted() { return interrupt_seen != 0; }
 
 bool input_is_terminal() { return ::isatty(STDIN_FILENO) != 0; }
 
 Terminal::Terminal()
     : interactive_(::isatty(STDOUT_FILENO) != 0),
       colour_(interactive_ && environment("NO_COLOR").empty() && environment("TERM") != "dumb"),
-      columns_(interactive_ ? terminal_columns() : unlimited_columns) {}
+      columns_(interactive_ ? terminal_columns(STDOUT_FILENO) : unlimited_columns) {}
 
 std::string Terminal::styled(Style style, std::string_view text) const {
   constexpr std::array codes{"",           "\x1b[1m",    "\x1b[2m", "\x1b[1;31m",
@@ -83,13 +106,25 @@ void Terminal::write(std::string_view text) {
   if (interactive_ || buffer_.size() >= buffer_bytes) flush();
 }
 
+std::size_t Terminal::status_columns() {
+  const bool can_show = ::isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb";
+  return can_show ? terminal_columns(STDERR_FILENO) : 0;
+}
+
+void Terminal::show_status(std::string_view line) {
+  if (!std::exchange(has_status_, !line.empty()) && line.empty()) return;
+  write_all(STDERR_FILENO, "\r" + std::string(line) + "\x1b[K");
+}
+
 void Terminal::flush() {
+  if (interactive_ && !buffer_.empty()) show_status({});
   const int error = write_all(STDOUT_FILENO, buffer_);
   buffer_.clear();
   if (error != 0) throw OutputFailure{error};
 }
 
 void Terminal::warn(std::string_view message) {
+  show_status({});
   write_all(STDOUT_FILENO, std::exchange(buffer_, {}));
   std::string text = "errkb: ";
   for (const std::string_view line : lines_of(message)) text += printable(line) + '\n';

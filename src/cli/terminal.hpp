@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,6 +16,13 @@ std::string environment(const char* name);
 bool input_is_terminal();
 /// Passes on each chunk as soon as it arrives.
 void read_standard_input(const std::function<void(std::string_view)>& on_chunk);
+
+/// What has arrived, or 0 at the end; nothing once the program is interrupted.
+std::optional<std::size_t> read_standard_input(std::span<char> into);
+
+/// From now on, the first SIGINT or SIGTERM is only noted.
+void catch_interrupts();
+bool is_interrupted();
 
 enum class Style : std::uint8_t { plain, bold, faint, red, green, yellow, cyan };
 
@@ -34,10 +43,16 @@ class Terminal {
   /// Writes "errkb: message" to standard error, after what is waiting for standard output.
   void warn(std::string_view message);
 
+  /// The columns of standard error, or 0 where it is no terminal that can show a status.
+  [[nodiscard]] static std::size_t status_columns();
+  /// Shows a line on standard error until other output comes. "" removes it.
+  void show_status(std::string_view line);
+
  private:
   std::string buffer_;
   bool interactive_;
   bool colour_;
+  bool has_status_ = false;
   std::size_t columns_;
 };
 

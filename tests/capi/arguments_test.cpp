@@ -39,7 +39,7 @@ TEST_CASE_FIXTURE(Fixture, "a missing argument is refused") {
            errkb_scanner_feed(scanner, nullptr, 1, nullptr),
            errkb_scanner_feed(scanner, "x", SIZE_MAX, nullptr),
            errkb_scanner_start_input(nullptr, "x", nullptr),
-           errkb_scanner_feed_path(scanner, nullptr, nullptr),
+           errkb_scanner_feed_paths(scanner, nullptr, 1, nullptr),
            errkb_scanner_peek(nullptr, &no_report, nullptr),
            errkb_scanner_finish(scanner, nullptr, nullptr),
            errkb_hit_explain(nullptr, &no_report, nullptr),

@@ -76,7 +76,7 @@ def scan(path: str | os.PathLike[str], *, encoding: str | None = None) -> list[H
         return 0
 
     options = _options(MODE_SCAN, encoding, on_hit=HitCallback(keep))
-    _run(options, "errkb_scanner_feed_path", _file_name(path), lenient=Path(path).is_dir())
+    _run(options, "errkb_scanner_feed_paths", _one_path(path), 1, lenient=Path(path).is_dir())
     return [from_json(Hit, json.loads(line)) for line in lines]
 
 
@@ -97,14 +97,14 @@ def diagnose(
     options = _options(MODE_DIAGNOSE, encoding, language=lang.encode())
     options.since, options.until, options.nodes = since.encode(), until.encode(), nodes.encode()
     options.environment, options.environment_count = _settings(env)
-    return verdict_from_json(_run(options, "errkb_scanner_feed_path", _file_name(path)))
+    return verdict_from_json(_run(options, "errkb_scanner_feed_paths", _one_path(path), 1))
 
 
-def _file_name(path: str | os.PathLike[str]) -> bytes:
+def _one_path(path: str | os.PathLike[str]) -> ctypes.Array[ctypes.c_char_p]:
     name = os.fsencode(path)
     if b"\0" in name:
         raise ValueError("embedded null byte")
-    return name
+    return (ctypes.c_char_p * 1)(name)
 
 
 def _settings(env: Mapping[str, str] | None) -> tuple[ctypes.Array[ctypes.c_char_p], int]:

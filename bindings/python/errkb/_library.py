@@ -52,7 +52,7 @@ _PROTOTYPES: dict[str, tuple[Any, list[Any]]] = {
     "errkb_scanner_new": (c_int, [c_void_p, POINTER(ScannerOptions), _OUT, _OUT]),
     "errkb_scanner_free": (None, [c_void_p]),
     "errkb_scanner_feed": (c_int, [c_void_p, c_char_p, c_size_t, _OUT]),
-    "errkb_scanner_feed_path": (c_int, [c_void_p, c_char_p, _OUT]),
+    "errkb_scanner_feed_paths": (c_int, [c_void_p, POINTER(c_char_p), c_size_t, _OUT]),
     "errkb_scanner_finish": (c_int, [c_void_p, _OUT, _OUT]),
     "errkb_report_json": (c_char_p, [c_void_p]),
     "errkb_report_free": (None, [c_void_p]),
