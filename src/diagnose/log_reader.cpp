@@ -95,8 +95,12 @@ bool LogReader::Line::tells_of_retry() const {
   return cues.has(Cue::retry) && contains(text, "etrying");
 }
 
-bool LogReader::keep_time(File& file, const evidence::LinePrefix& prefix) {
-  if (prefix.time) time_ = prefix.time;
+bool LogReader::keep_time(File& file, const evidence::LinePrefix& prefix,
+                          const std::optional<Stamp>& envelope_time) {
+  // A runtime's clock is often in another zone than the program's, so it only stands in for one.
+  has_own_clock_ = has_own_clock_ || prefix.time;
+  const std::optional<Stamp>& shown = has_own_clock_ ? prefix.time : envelope_time;
+  if (shown) time_ = shown;
   if (!time_) return true;
   if (time_->is_uptime()) {
     file.last_uptime = time_;
@@ -106,7 +110,7 @@ bool LogReader::keep_time(File& file, const evidence::LinePrefix& prefix) {
       (bounds_->until && *time_ - *bounds_->until >= 1)) {
     return false;
   }
-  if (prefix.time && !prefix.is_system) {
+  if (shown && !prefix.is_system) {
     if (!file.first_time) file.first_time = time_;
     file.last_time = time_;
   }
@@ -235,7 +239,7 @@ std::optional<Event> LogReader::error_in(const Line& line, bool is_exception) co
       known->record->outline.severity != model::Severity::error) {
     known = nullptr;
   }
-  if (known == nullptr && !is_exception &&
+  if (known == nullptr && !is_exception && !line.is_logged_as_error &&
       (form == ErrorForm::plain || evidence::quotes_source(body))) {
     return {};
   }
@@ -345,10 +349,11 @@ void LogReader::read_output(Observations& job, Writer& writer, const Line& line,
 }
 
 void LogReader::read(Observations& job, std::string_view text, std::uint64_t number,
-                     std::span<KnownHit> hits) {
-  Line line{text, number, hits, prefixes_.read(text), {}};
+                     std::span<KnownHit> hits, const evidence::Envelope& envelope) {
+  Line line{text, number, hits, prefixes_.read(text), {}, envelope.is_error};
+  envelope.complete(line.prefix);
   line.cues = Cues(clipped(line.prefix.body));
-  if (read_report(job, line) || !keep_time(job.files.back(), line.prefix)) return;
+  if (read_report(job, line) || !keep_time(job.files.back(), line.prefix, envelope.time)) return;
   if (line.prefix.is_system) job.files.back().has_kernel_log = true;
 
   Writer* writer = nullptr;

@@ -7,6 +7,7 @@
 #include "diagnose/observations.hpp"
 #include "diagnose/report_reader.hpp"
 #include "diagnose/writers.hpp"
+#include "evidence/envelope.hpp"
 
 namespace errkb::diagnose {
 
@@ -24,7 +25,7 @@ class LogReader {
 
   /// A line of the job's last file, with its hits.
   void read(Observations& job, std::string_view text, std::uint64_t number,
-            std::span<KnownHit> hits);
+            std::span<KnownHit> hits, const evidence::Envelope& envelope = {});
 
  private:
   struct Line {
@@ -33,12 +34,14 @@ class LogReader {
     std::span<KnownHit> hits;
     evidence::LinePrefix prefix;
     Cues cues;
+    bool is_logged_as_error;
 
     [[nodiscard]] Mark mark() const;
     [[nodiscard]] bool tells_of_retry() const;
   };
 
-  bool keep_time(File& file, const evidence::LinePrefix& prefix);
+  bool keep_time(File& file, const evidence::LinePrefix& prefix,
+                 const std::optional<Stamp>& envelope_time);
   bool read_report(Observations& job, const Line& line);
   bool read_launcher(Observations& job, Writer& writer, const Line& line);
   static void read_facts(Observations& job, Stream& stream, const Line& line);
@@ -51,6 +54,7 @@ class LogReader {
 
   const Bounds* bounds_;
   bool is_fatal_;
+  bool has_own_clock_ = false;
   evidence::PrefixReader prefixes_;
   ReportReader reports_;
   Writers writers_;

@@ -51,6 +51,43 @@ void follow_rule(const diagnose::Rule& rule, model::Advice& advice) {
   }
 }
 
+/// A JSON line's last segment, which is the object itself.
+std::string_view remainder_of(std::string_view text, const text::Block::Wrapped& wrapped) {
+  if (!wrapped.has_remainder) return {};
+  const std::string_view whole = text.substr(0, wrapped.text.end).substr(wrapped.text.begin);
+  return whole.substr(whole.rfind('\r') + 1);
+}
+
+void read_segments(const text::Block& block, std::span<diagnose::KnownHit> hits,
+                   diagnose::LogReader& log, diagnose::Observations& job) {
+  const std::string_view text = block.text();
+  std::uint64_t line = block.first_line();
+  auto next = hits.begin();
+  auto wrapped = block.wrapped().begin();
+  evidence::Envelope envelope;
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
+    end = text::segment_end(text, begin);
+    const std::string_view segment = text.substr(begin, end - begin);
+    const auto first = next;
+    while (next != hits.end() && next->hit.line == line && next->hit.text == segment) ++next;
+    const bool is_wrapped = wrapped != block.wrapped().end() && wrapped->text.begin <= begin;
+    if (is_wrapped && wrapped->text.begin == begin) {
+      envelope = evidence::read_envelope(wrapped->time, remainder_of(text, *wrapped));
+    }
+    const bool ends_wrapped = is_wrapped && end >= wrapped->text.end;
+    // The object would say again what its message has said.
+    const bool is_echo =
+        ends_wrapped && wrapped->has_remainder && wrapped->text.begin < begin && first == next;
+    if (!segment.empty() && !is_echo) log.read(job, segment, line, {first, next}, envelope);
+    envelope.is_error = false;  // The level is that of the message's first line.
+    if (ends_wrapped) {
+      ++wrapped;
+      envelope = {};
+    }
+    line += end < text.size() && text[end] == '\n' ? 1 : 0;
+  }
+}
+
 std::optional<evidence::Stamp> read_bound(const std::string& text) {
   if (text.empty()) return {};
   if (const auto stamp = evidence::parse_stamp(text)) return stamp;
@@ -111,17 +148,7 @@ void Diagnoser::read_block(Progress& progress, const text::Block& block) {
     }
     return;
   }
-  const std::string_view text = block.text();
-  std::uint64_t line = block.first_line();
-  auto next = hits_.begin();
-  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
-    end = text::segment_end(text, begin);
-    const std::string_view segment = text.substr(begin, end - begin);
-    const auto first = next;
-    while (next != hits_.end() && next->hit.line == line && next->hit.text == segment) ++next;
-    if (!segment.empty()) log.read(progress.job, segment, line, {first, next});
-    line += end < text.size() && text[end] == '\n' ? 1 : 0;
-  }
+  read_segments(block, hits_, log, progress.job);
 }
 
 text::BlockReader::Sink Diagnoser::sink_into(Progress& progress) {
