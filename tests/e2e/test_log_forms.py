@@ -90,11 +90,11 @@ def test_a_folder_is_scanned_in_order_and_what_cannot_be_read_is_named(errkb):
     os.mkfifo("logs/pipe")
     (errkb.folder / "logs/loop").symlink_to(".")
     hits = errkb.hits("absent.log", "logs", status=2)
-    assert [hit["file"] for hit in hits] == ["logs/a/deep.log", "logs/b.log", "logs/c\ufffd.log"]
+    names = ["a/deep.log", "b.log", "c\ufffd.log", "old.gz"]
+    assert [hit["file"] for hit in hits] == ["logs/" + name for name in names]
     assert errkb("scan", "absent.log", "logs", status=2).err.splitlines() == [
         "errkb: absent.log: No such file or directory",
         "errkb: logs/loop: a link to a folder that contains it",
-        "errkb: logs/old.gz: compressed, so not scanned; pipe it through zcat",
     ]
 
 
