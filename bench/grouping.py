@@ -8,9 +8,10 @@ from __future__ import annotations
 import csv
 import json
 import subprocess
-import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
+
+from measuring import Bench
 
 
 def _templates(errkb: Path, log: Path, folder: Path) -> list[Counter[str]]:
@@ -49,11 +50,15 @@ def _score(errkb: Path, log: Path, labels: Path, folder: Path) -> tuple[int, int
     return correct, sum(sum(template.values()) for template in templates)
 
 
-def accuracy(errkb: Path, loghub: Path) -> dict[str, tuple[int, int]]:
-    """For each labelled set, its correctly grouped lines and its error lines."""
-    scores = {}
-    with tempfile.TemporaryDirectory() as folder:
-        for log in sorted(loghub.glob("*/*_2k.log")):
-            labels = log.with_name(f"{log.name}_structured.csv")
-            scores[log.parent.name] = _score(errkb, log, labels, Path(folder))
-    return scores
+def measure(bench: Bench) -> bool:
+    scores = []
+    for labels in sorted(bench.folder.rglob("*.log_structured.csv")) if bench.folder else []:
+        log = labels.with_name(labels.name.removesuffix("_structured.csv"))
+        scores.append(_score(bench.errkb, log, labels, bench.work))
+        print(f"  {log.name}: {scores[-1][0]} of {scores[-1][1]}")
+    correct, lines = (sum(score[side] for score in scores) for side in (0, 1))
+    if lines == 0:
+        print("no labelled logs: give the folder of loghub")
+    else:
+        print(f"error lines grouped correctly: {correct:,} of {lines:,}, {correct / lines:.1%}")
+    return True

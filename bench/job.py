@@ -1,14 +1,16 @@
-"""A failed job of 1,024 ranks, for the benchmark of `diagnose`."""
+"""`diagnose` beside `scan`, on a failed job of 1,024 ranks."""
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from pathlib import Path
+
+from measuring import Bench, Command, at_most, median_seconds, peak_megabytes, report, run
 
 NODES, RANKS_PER_NODE = 128, 8
 FAULTY_NODE = "node-077"
 LINE_BYTES = 96
-# Confirming a step slows `scan` as much as `diagnose`, so few steps make the harder race.
 STEP_EVERY = 100
 
 
@@ -42,4 +44,23 @@ def write(folder: Path, total_bytes: int) -> None:
     (folder / "syslog").write_text(
         f"Mar  6 03:00:01 {FAULTY_NODE} kernel: NVRM: Xid (PCI:0000:3b:00): 79, "
         "GPU has fallen off the bus.\n"
+    )
+
+
+def measure(bench: Bench) -> bool:
+    folder = bench.work / "job"
+    write(folder, bench.size)
+    megabytes = sum(path.stat().st_size for path in folder.iterdir()) / 1e6
+    diagnose: Command = [bench.errkb, "diagnose", folder]
+    peak = peak_megabytes(diagnose, bench.work)
+    ours, scanned = median_seconds(3, diagnose, [bench.errkb, "scan", "-j1", folder])
+    print(f"{megabytes:,.0f} MB from 1,024 ranks, one line in {STEP_EVERY} a training step")
+    print(f"diagnose {ours:.1f} s, scan {scanned:.1f} s")
+    nodes = json.loads(run([*diagnose, "--json"]))["nodes"]
+    return all(
+        [
+            at_most("diagnose / scan", ours / scanned, 2),
+            report("peak memory", f"{peak:.0f} MB", "under 500 MB", peak < 500),
+            report("culprit", str(nodes), FAULTY_NODE, nodes == [FAULTY_NODE]),
+        ]
     )

@@ -9,6 +9,9 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+import corpus
 
 Command = Sequence["str | Path"]
 
@@ -26,7 +29,18 @@ class Bench:
     folder: Path | None = None
     """Where the logs came from, unless they are generated."""
 
-    def records(self) -> list[dict[str, object]]:
+    def corpus(self, share: int = 1) -> Path:
+        """A file of the repeated logs, of `size` divided by `share`."""
+        path = self.work / f"corpus-{share}.log"
+        if not path.exists():
+            corpus.write_repeated(self.content, path, self.size // share)
+        return path
+
+    def scan(self, threads: int = 1) -> Command:
+        """The scan that the goals are for."""
+        return [self.errkb, "scan", "--summary", "--json", "--no-unknown", f"-j{threads}"]
+
+    def records(self) -> list[dict[str, Any]]:
         """Those that a scan shows."""
         listed = json.loads(run([self.errkb, "list", "--json"]))["records"]
         ids = [record["id"] for record in listed if record["severity"] != "info"]
@@ -34,12 +48,11 @@ class Bench:
 
     def patterns(self) -> list[tuple[str, str]]:
         """Each with its record's id."""
-        found = []
-        for record in self.records():
-            others = record.get("patterns")
-            for source in [record["regex"], *(others if isinstance(others, list) else [])]:
-                found.append((str(record["id"]), str(source)))
-        return found
+        return [
+            (record["id"], source)
+            for record in self.records()
+            for source in [record["regex"], *record.get("patterns", [])]
+        ]
 
 
 def run(command: Command, keep_output: bool = True) -> bytes:
