@@ -56,7 +56,7 @@ def errors(bench: Bench) -> bool:
     listed = run([bench.errkb, "scan", "--format", "jsonl", bench.corpus(share=1000)]).splitlines()
     own = list({hit["line"]: hit["text"] for hit in map(json.loads, listed)}.values())
     examples = [record["examples"][0] for record in bench.records() if record.get("examples")]
-    every = [example for example in examples if isinstance(example, str)]
+    every = [example if isinstance(example, str) else example["text"] for example in examples]
     results = []
     for name, lines in (("the corpus's own", own), (f"of {len(every):,} records in turn", every)):
         log = bench.work / "errors.log"
