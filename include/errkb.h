@@ -185,6 +185,10 @@ typedef struct errkb_matcher_options {
 /* Later changes to the store reach only later matchers. */
 ERRKB_API errkb_status errkb_matcher_new(const errkb_db* db, const errkb_matcher_options* options,
                                          errkb_matcher** matcher, errkb_error** error);
+/* 0 once any process has written, replaced, created or removed the store since the matcher was
+ * made, and for NULL: the time to make a new one. It reads only the store's header, and never waits
+ * for a lock. Folders of records and rules are not watched. */
+ERRKB_API int errkb_matcher_is_current(const errkb_matcher* matcher);
 ERRKB_API void errkb_matcher_free(errkb_matcher* matcher);
 
 /* ---- Hits ---- */

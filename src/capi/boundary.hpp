@@ -11,6 +11,7 @@
 
 #include "engine/knowledge.hpp"
 #include "model/error.hpp"
+#include "store/stamp.hpp"
 
 struct errkb_db {
   errkb::engine::KnowledgeBase base;
@@ -18,6 +19,7 @@ struct errkb_db {
 
 struct errkb_matcher {
   std::shared_ptr<const errkb::engine::CompiledKnowledge> compiled;
+  errkb::store::Stamp stamp;
 };
 
 namespace errkb::capi {

@@ -208,12 +208,18 @@ errkb_status errkb_matcher_new(const errkb_db* db, const errkb_matcher_options* 
                                errkb_matcher** matcher, errkb_error** error) {
   const auto compile = [&] {
     read_options(options);
-    auto compiled =
-        std::make_shared<const engine::CompiledKnowledge>(required(db, "db").base.now());
+    store::Stamp stamp(required(db, "db").base.store().path());
+    auto compiled = std::make_shared<const engine::CompiledKnowledge>(db->base.now());
     engine::require_sound_rules(compiled);
-    *matcher = new errkb_matcher{std::move(compiled)};
+    *matcher = new errkb_matcher{std::move(compiled), std::move(stamp)};
   };
   return guarded(error, compile, matcher);
+}
+
+int errkb_matcher_is_current(const errkb_matcher* matcher) {
+  bool is_current = false;
+  guarded(nullptr, [&] { is_current = required(matcher, "matcher").stamp.is_current(); });
+  return is_current ? 1 : 0;
 }
 
 void errkb_matcher_free(errkb_matcher* matcher) { delete matcher; }
