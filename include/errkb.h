@@ -224,8 +224,9 @@ ERRKB_API const char* errkb_hit_capture_name(const errkb_hit* hit, size_t index)
 ERRKB_API const char* errkb_hit_capture_value(const errkb_hit* hit, size_t index);
 /* As a line of `errkb scan --format jsonl`. NULL if memory ran out. */
 ERRKB_API const char* errkb_hit_json(const errkb_hit* hit);
-/* A report with this hit as its one match: the way to keep a hit, or to show its fixes. In the
- * callback, its advice goes by the log up to the hit.*/
+/* A report with this hit as its one match: the way to keep a hit, or to show its fixes. `hit` is
+ * one that the library gave, never a copy of the struct. In the callback, its advice goes by the
+ * log up to the hit. */
 ERRKB_API errkb_status errkb_hit_explain(const errkb_hit* hit, errkb_report** report,
                                          errkb_error** error);
 
@@ -265,7 +266,8 @@ typedef int (*errkb_hit_callback)(const errkb_hit* hit, void* user_data);
 /* Gets the hits as one document, in parts that end between hits. errkb_scanner_finish gives the
  * last, also after a stop. */
 typedef int (*errkb_output_callback)(const char* text, size_t length, void* user_data);
-/* Called some twenty times a second while paths or a stream are read: the way to cancel. */
+/* Called some twenty times a second while paths or a stream are read: the way to cancel. Never by
+ * errkb_scanner_feed, which is cancelled by feeding no more. */
 typedef int (*errkb_progress_callback)(const errkb_progress* progress, void* user_data);
 /* Writes up to `capacity` bytes, and sets `*length` to their number; 0 means the end. */
 typedef int (*errkb_read_callback)(void* buffer, size_t capacity, size_t* length, void* stream);
@@ -316,6 +318,8 @@ ERRKB_API errkb_status errkb_scanner_new(const errkb_matcher* matcher,
 ERRKB_API void errkb_scanner_free(errkb_scanner* scanner);
 
 /* Takes the next bytes, cut anywhere: results never depend on the cuts. Nothing is unpacked.
+ * Hits may be held back until more is fed: those of an unfinished line or message, and those of
+ * the first lines while the encoding is in doubt.
  * Once a callback has asked to stop, calls that feed return ERRKB_STOPPED until
  * errkb_scanner_finish, whose report is marked as partial. */
 ERRKB_API errkb_status errkb_scanner_feed(errkb_scanner* scanner, const void* bytes, size_t length,
@@ -345,9 +349,16 @@ ERRKB_API errkb_status errkb_scanner_follow(errkb_scanner* scanner, const char* 
 ERRKB_API errkb_status errkb_scanner_add_summary(errkb_scanner* scanner,
                                                  const errkb_source* summary, errkb_error** error);
 
-/* The result so far, an unfinished last line included. The scan goes on as if never asked. */
+/* The result so far, an unfinished last line included. The scan goes on as if never asked, and no
+ * callback is called. */
 ERRKB_API errkb_status errkb_scanner_peek(errkb_scanner* scanner, errkb_report** report,
                                           errkb_error** error);
+
+/* For a scanner with `on_hit`: gives this callback the hits that are being held back, as they would
+ * be if the input ended here. The scan goes on as if never asked, so `on_hit` gets them later
+ * unless more input changes them. */
+ERRKB_API errkb_status errkb_scanner_peek_hits(errkb_scanner* scanner, errkb_hit_callback on_hit,
+                                               void* user_data, errkb_error** error);
 
 /* Ends the input and gives the result. The scanner is then as new, ready for another log. */
 ERRKB_API errkb_status errkb_scanner_finish(errkb_scanner* scanner, errkb_report** report,
@@ -408,8 +419,9 @@ ERRKB_API const errkb_match* errkb_report_match(const errkb_report* report, size
 ERRKB_API const errkb_fix* errkb_match_workaround(const errkb_match* match, size_t index);
 ERRKB_API const errkb_fix* errkb_match_dead_end(const errkb_match* match, size_t index);
 
-/* Inputs that were not scanned; the JSON says which and why. */
+/* Inputs that were not scanned. Each message, for people, names the file and the cause. */
 ERRKB_API size_t errkb_report_problem_count(const errkb_report* report);
+ERRKB_API const char* errkb_report_problem(const errkb_report* report, size_t index);
 /* As `--json` of `errkb match`, `diagnose` or `scan --summary`. NULL if memory ran out. */
 ERRKB_API const char* errkb_report_json(const errkb_report* report);
 /* A summary as a page of HTML, or with a row for each record and unknown template. Not as SARIF. */

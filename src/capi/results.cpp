@@ -71,6 +71,7 @@ const char* text_of(LazyJson& json, const Write& write) noexcept {
 struct errkb_report {
   model::Report report;
   std::deque<MatchView> matches = {};
+  std::vector<std::string> problems = {};
   mutable LazyJson json = {};
 };
 
@@ -107,6 +108,9 @@ errkb_report* errkb::capi::new_report(model::Report report) {
   made->report = std::move(report);
   for (const model::Match& match : made->report.matches) {
     made->matches.emplace_back(match, made->report.language);
+  }
+  for (const model::Problem& problem : made->report.problems) {
+    made->problems.push_back(model::describe(problem, made->report.language));
   }
   return made.release();
 }
@@ -154,6 +158,10 @@ const errkb_fix* errkb_match_dead_end(const errkb_match* match, size_t index) {
 
 size_t errkb_report_problem_count(const errkb_report* report) {
   return report == nullptr ? 0 : report->report.problems.size();
+}
+
+const char* errkb_report_problem(const errkb_report* report, size_t index) {
+  return index < errkb_report_problem_count(report) ? report->problems[index].c_str() : nullptr;
 }
 
 const char* errkb_report_json(const errkb_report* report) {

@@ -169,6 +169,25 @@ errkb_status errkb_scanner_peek(errkb_scanner* scanner, errkb_report** report,
   return conclude(scanner, [](auto& reader) { return reader.peek(); }, report, error);
 }
 
+errkb_status errkb_scanner_peek_hits(errkb_scanner* scanner, errkb_hit_callback on_hit,
+                                     void* user_data, errkb_error** error) {
+  bool stopped = false;
+  const errkb_status status = guarded(error, [&] {
+    const Turn turn(scanner);
+    auto* searcher = std::get_if<engine::Scanner>(&scanner->engine);
+    if (on_hit == nullptr || searcher == nullptr || !searcher->has_hit_callback()) {
+      refuse(model::say("peeking at hits needs `on_hit`, both here and in the scanner's options",
+                        "预览命中需要 `on_hit`：此处和扫描器的选项中都要提供"));
+    }
+    searcher->peek_hits([&](const model::Hit& hit, const engine::Collector& collector) {
+      const HitView view(hit, scanner->compiled->matcher.record(hit.record),
+                         [&] { return report_of(collector.explain(hit), scanner->language); });
+      stopped = stopped || on_hit(&view, user_data) != 0;
+    });
+  });
+  return stopped && status == ERRKB_OK ? ERRKB_STOPPED : status;
+}
+
 errkb_status errkb_scanner_finish(errkb_scanner* scanner, errkb_report** report,
                                   errkb_error** error) {
   return conclude(scanner, [](auto& reader) { return reader.finish(); }, report, error);

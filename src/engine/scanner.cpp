@@ -254,6 +254,20 @@ model::Report Scanner::peek() {
   return ahead.report(true);
 }
 
+void Scanner::peek_hits(const std::function<void(const model::Hit&, const Collector&)>& on_hit) {
+  if (stopped_ || !fed_) return;
+  Collector ahead = collector_;
+  if (std::exchange(searched_log_, fed_->log.get()) != fed_->log.get()) search_.start(fed_->log);
+  search_.tentatively([&] {
+    fed_->blocks.flush([&](const text::Block& block) {
+      if (options_.mode == ScanMode::lookup) ahead.read_paste(block);
+      Harvest harvest;
+      search_.search(block, harvest);
+      ahead.take(fed_->log, harvest, [&](const model::Hit& hit) { on_hit(hit, ahead); });
+    });
+  });
+}
+
 model::Report Scanner::finish() {
   unless_stopped([this] { end_fed_input(); });
   const bool partial = std::exchange(stopped_, false);

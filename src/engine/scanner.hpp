@@ -43,6 +43,8 @@ class Scanner {
   void follow(const std::vector<std::string>& paths);
   void add_summary(const intake::Source& source);
   model::Report peek();
+  /// The hits that finish() would announce, each with the collector that can explain it.
+  void peek_hits(const std::function<void(const model::Hit&, const Collector&)>& on_hit);
   /// Leaves the scanner as new.
   model::Report finish();
 
@@ -51,6 +53,7 @@ class Scanner {
     return collector_.explain(hit);
   }
 
+  [[nodiscard]] bool has_hit_callback() const { return static_cast<bool>(options_.on_hit); }
   [[nodiscard]] bool is_summary() const { return options_.mode == ScanMode::summary; }
   /// Once stopped, it takes no more input until finish().
   [[nodiscard]] bool is_stopped() const { return stopped_; }

@@ -52,6 +52,7 @@ TEST_CASE_FIXTURE(Fixture, "a missing argument is refused") {
 TEST_CASE("getters take NULL") {
   CHECK(errkb_report_match_count(nullptr) == 0);
   CHECK(errkb_report_problem_count(nullptr) == 0);
+  CHECK(errkb_report_problem(nullptr, 0) == nullptr);
   CHECK(errkb_report_match(nullptr, 0) == nullptr);
   CHECK(errkb_report_json(nullptr) == nullptr);
   CHECK(errkb_match_workaround(nullptr, 0) == nullptr);

@@ -63,6 +63,45 @@ TEST_CASE_FIXTURE(Fixture, "peeking at every byte changes nothing") {
   CHECK(peeked == plain);
 }
 
+TEST_CASE_FIXTURE(Fixture, "the hits given and those peeked at are those of the input so far") {
+  // An empty first line leaves the encoding in doubt, so whole lines are held back too.
+  for (const std::string first : {"\n", "app started\n"}) {
+    const std::string log =
+        first + "queue a is full\nqueue b is full\rqueue c is full\nqueue d is full";
+    std::vector<std::string> given;
+    for (std::size_t length = 1; length <= log.size(); ++length) {
+      std::vector<std::string> expected;
+      start(keep_json, &expected);
+      feed(log.substr(0, length));
+      result();
+
+      given.clear();
+      std::vector<std::string> held;
+      start(keep_json, &given);
+      for (const char byte : log.substr(0, length)) {
+        feed({&byte, 1});
+        held = given;
+        REQUIRE(errkb_scanner_peek_hits(scanner, keep_json, &held, nullptr) == ERRKB_OK);
+      }
+      CHECK(held == expected);
+      result();
+      CHECK(given == expected);
+    }
+    CHECK(given.size() == 3);
+  }
+  start();
+  CHECK(errkb_scanner_peek_hits(scanner, keep_json, nullptr, nullptr) == ERRKB_ERROR_ARGUMENT);
+}
+
+TEST_CASE_FIXTURE(Fixture, "a problem can be read without JSON") {
+  start();
+  const char* path = "absent.log";
+  REQUIRE(errkb_scanner_feed_paths(scanner, &path, 1, nullptr) == ERRKB_OK);
+  const errkb_report* report = result();
+  CHECK(json_of(report)["problems"][0]["message"] == errkb_report_problem(report, 0));
+  CHECK(errkb_report_problem(report, 1) == nullptr);
+}
+
 TEST_CASE_FIXTURE(Fixture, "a callback stops the scan, and finishing makes the scanner new") {
   int calls = 0;
   start([](const errkb_hit*, void* count) { return ++*static_cast<int*>(count) == 1 ? 1 : 0; },
