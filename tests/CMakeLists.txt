@@ -25,3 +25,9 @@ errkb_tests(capi errkb nlohmann_json::nlohmann_json Threads::Threads)
 # Built against the installed package by e2e/test_install.py; listed here for the linter.
 add_executable(first_match EXCLUDE_FROM_ALL install/first_match.c)
 target_link_libraries(first_match PRIVATE errkb)
+
+# Likewise by e2e/test_viewer.py.
+file(GLOB viewer_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/viewer/*.c")
+add_executable(viewer EXCLUDE_FROM_ALL ${viewer_sources})
+target_compile_definitions(viewer PRIVATE _GNU_SOURCE)
+target_link_libraries(viewer PRIVATE errkb ncursesw Threads::Threads)
