@@ -196,6 +196,17 @@ class Table {
              say("Name a failed job's root cause and culprit", "找出失败任务的根因和肇事者"),
              "errkb diagnose slurm-4812.out evidence/\n  errkb diagnose --each jobs/*",
              joined({diagnosis, path_options(), advice_options()})},
+            {"run", run_wrapped,
+             say("Run a command, and explain it if it fails", "运行命令，失败时给出解释"),
+             "errkb run -- make -j8\n  errkb run --env torch=2.4.1 -- python train.py",
+             joined<OptionSpec>(
+                 {{required(operands(
+                       "COMMAND",
+                       say("With its arguments. Its output and exit status pass through; "
+                           "the explanation, with --json too, goes to stderr",
+                           "命令及其参数。输出和退出码原样传递；解释（包括 --json）写到标准错误"))),
+                   encoding(), rules()},
+                  advice_options()})},
             {"runbook",
              run_runbook,
              say("Show the steps that settle a failure", "显示排查故障的步骤"),

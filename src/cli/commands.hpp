@@ -13,6 +13,7 @@ int run_learn(Session& session);
 int run_diagnose(Session& session);
 int run_runbook(Session& session);
 int run_collect(Session& session);
+int run_wrapped(Session& session);
 
 int run_show(Session& session);
 int run_list(Session& session);
