@@ -78,6 +78,8 @@ class CommandLine {
   }
 
   Command parse(std::vector<std::string> arguments) {
+    const std::vector<std::string> wrapped = cut_wrapped_command(arguments);
+    options_->language = chosen_language(arguments);
     shield_text(arguments);
     std::ranges::reverse(arguments);
     try {
@@ -93,6 +95,7 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       return complaint(error.what());
     }
+    if (!wrapped.empty()) options_->operands = wrapped;
     return chosen_ ? chosen_
                    : complaint(say("a command is needed, such as match or scan",
                                    "需要一个命令，例如 match 或 scan"));
@@ -104,6 +107,28 @@ class CommandLine {
   }
   [[nodiscard]] std::string footer(const char* example) const {
     return say("Example:\n  ", "示例：\n  ") + example;
+  }
+
+  /// All from the first operand of `run` on is another program's, whatever it looks like.
+  std::vector<std::string> cut_wrapped_command(std::vector<std::string>& arguments) const {
+    const CLI::App* app = &app_;
+    for (auto word = arguments.begin(); word != arguments.end(); ++word) {
+      if (word->starts_with('-') && *word != "--") {
+        const CLI::Option* option = app->get_option_no_throw(*word);
+        const bool takes_value = option != nullptr && option->get_items_expected_min() > 0;
+        if (takes_value && word + 1 != arguments.end()) ++word;
+      } else if (app != &app_) {
+        std::vector<std::string> command(word + (*word == "--" ? 1 : 0), arguments.end());
+        arguments.erase(word, arguments.end());
+        if (!command.empty()) arguments.emplace_back("COMMAND");
+        return command;
+      } else if (*word == "run") {
+        app = app_.get_subcommand("run");
+      } else {
+        break;
+      }
+    }
+    return {};
   }
 
   static Command printer(std::string text) {

@@ -37,7 +37,8 @@ bool may_retry(int descriptor, short event) {
   return errno == EINTR || (errno == EAGAIN && ::poll(&waited, 1, -1) != 0);
 }
 
-/// Returns the errno, or 0.
+}  // namespace
+
 int write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
@@ -49,8 +50,6 @@ int write_all(int descriptor, std::string_view bytes) {
   }
   return 0;
 }
-
-}  // namespace
 
 std::string environment(const char* name) {
   const char* value = std::getenv(name);

@@ -13,6 +13,9 @@ namespace errkb::cli {
 /// "" where the variable is not set.
 std::string environment(const char* name);
 
+/// Returns the errno, or 0.
+int write_all(int descriptor, std::string_view bytes);
+
 bool input_is_terminal();
 /// Passes on each chunk as soon as it arrives.
 void read_standard_input(const std::function<void(std::string_view)>& on_chunk);

@@ -1,0 +1,133 @@
+#include "cli/relay.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <filesystem>
+
+#include "cli/terminal.hpp"
+
+namespace errkb::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::size_t chunk_bytes = std::size_t{64} * 1024;
+constexpr int terminal_capacity_bytes = 256 * 1024;
+/// For the last words of a filter that ends just after the command, as in `> >(tee log)`.
+constexpr std::chrono::milliseconds straggler_patience{200};
+
+void close_all_but(int one, int other) {
+  std::vector<int> open;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
+    open.push_back(std::stoi(entry.path().filename()));
+  }
+  for (const int number : open) {
+    if (number != one && number != other) ::close(number);
+  }
+}
+
+}  // namespace
+
+Relay::Relay(int destination, Listener listener)
+    : destination_(destination), listener_(std::move(listener)), buffer_(chunk_bytes) {
+  if (::isatty(destination) != 0) {
+    terminal_.emplace(destination, our_end_, commands_end_);
+  } else {
+    Pipe pipe;
+    our_end_ = std::move(pipe.reading_end);
+    commands_end_ = std::move(pipe.writing_end);
+  }
+  thread_ = std::thread([this] {
+    if (copy_while_running() && copy_the_rest()) leave_behind();
+    // A command that still writes now learns that its reader is gone.
+    const std::scoped_lock lock(terminal_mutex_);
+    if (terminal_) terminal_->pass_modes();
+    terminal_.reset();
+    our_end_.close();
+  });
+}
+
+bool Relay::follow_size() {
+  const std::scoped_lock lock(terminal_mutex_);
+  return terminal_ && terminal_->follow_size();
+}
+
+void Relay::finish() {
+  close_commands_end();
+  ending_.writing_end.close();
+  if (thread_.joinable()) thread_.join();
+}
+
+std::size_t Relay::copy_chunk() {
+  ssize_t count = 0;
+  do {
+    count = ::read(our_end_.number(), buffer_.data(), buffer_.size());
+  } while (count < 0 && errno == EINTR);
+  if (count <= 0) return 0;
+  const std::string_view chunk(buffer_.data(), static_cast<std::size_t>(count));
+  if (terminal_) terminal_->pass_modes();
+  const int error = write_all(destination_, chunk);
+  if (error != EPIPE && error != ECONNRESET) write_error_ = error;
+  is_mid_line_ = !chunk.ends_with('\n');
+  if (listener_) listener_(chunk);
+  return error == 0 ? chunk.size() : 0;
+}
+
+bool Relay::copy_while_running() {
+  bool is_quiet = true;
+  while (true) {
+    const bool wants_keys = is_quiet && terminal_ && terminal_->is_being_read();
+    std::array<pollfd, 3> waited{{{our_end_.number(), POLLIN, 0},
+                                  {destination_, static_cast<short>(wants_keys ? POLLIN : 0), 0},
+                                  {ending_.reading_end.number(), POLLIN, 0}}};
+    const auto& [source, destination, ending] = waited;
+    const int patience_ms = is_quiet ? static_cast<int>(tick.count()) : 1;
+    ::poll(waited.data(), waited.size(), terminal_ ? patience_ms : -1);
+    is_quiet = source.revents == 0 && destination.revents == 0;
+    if (source.revents != 0 && copy_chunk() == 0) return false;
+    if ((destination.revents & (POLLERR | POLLHUP)) != 0) return false;
+    if (ending.revents != 0) return true;
+    if (terminal_ && destination.revents != 0) terminal_->pass_keys();
+    if (terminal_ && is_quiet) terminal_->pass_modes();
+  }
+}
+
+bool Relay::copy_the_rest() {
+  // What the command wrote is among the next so many bytes, however much others add.
+  std::int64_t owed_bytes =
+      std::max(::fcntl(our_end_.number(), F_GETPIPE_SZ), terminal_capacity_bytes);
+  const Clock::time_point deadline = Clock::now() + straggler_patience;
+  while (owed_bytes > 0 || Clock::now() < deadline) {
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
+    pollfd source{our_end_.number(), POLLIN, 0};
+    const int ready = ::poll(&source, 1, std::max(static_cast<int>(left.count()), 0));
+    if (ready == 0) break;
+    if (ready < 0) continue;
+    const std::size_t count = copy_chunk();
+    if (count == 0) return false;
+    owed_bytes -= static_cast<std::int64_t>(count);
+  }
+  return true;
+}
+
+void Relay::leave_behind() {
+  if (::fork() != 0) return;
+  ::setsid();
+  sigset_t none;
+  sigemptyset(&none);
+  ::sigprocmask(SIG_SETMASK, &none, nullptr);
+  // It must keep nobody waiting whom the daemon itself would not.
+  close_all_but(our_end_.number(), destination_);
+  listener_ = nullptr;
+  terminal_.reset();
+  while (copy_chunk() != 0) {
+  }
+  ::_exit(0);
+}
+
+}  // namespace errkb::cli
