@@ -364,6 +364,20 @@ ERRKB_API errkb_status errkb_scanner_peek_hits(errkb_scanner* scanner, errkb_hit
 ERRKB_API errkb_status errkb_scanner_finish(errkb_scanner* scanner, errkb_report** report,
                                             errkb_error** error);
 
+/* ---- Labels ---- */
+
+/* Gives each of `count` messages the record that ERRKB_MODE_MATCH would rank first for that message
+ * alone. Message i, of any number of lines, is the bytes from offsets[i] up to offsets[i + 1], so
+ * there are count + 1 offsets. The report has one match for each record given, in order of first
+ * use: its hit is in that first message, and its `count` is of messages. labels[i] becomes an index
+ * into those matches, or -1 where no record knows the message.
+ * Of the options, `least_severity`, `language`, `encoding`, `environment`, `tried`, `threads` and
+ * `on_progress` apply. After a stop or a failure the labels mean nothing, and `report` is NULL. */
+ERRKB_API errkb_status errkb_matcher_label(const errkb_matcher* matcher,
+                                           const errkb_scanner_options* options, const void* bytes,
+                                           const uint64_t* offsets, size_t count, int32_t* labels,
+                                           errkb_report** report, errkb_error** error);
+
 /* ---- Learning ---- */
 
 /* Counts which known errors follow which in these logs, and stores those well above chance as
