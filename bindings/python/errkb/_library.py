@@ -1,96 +1,194 @@
-"""Loads liberrkb and declares the part of errkb.h that this package uses."""
+"""Finds liberrkb, calls it, and owns what it hands out."""
 
 from __future__ import annotations
 
 import ctypes
 import functools
+import json
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
-from ctypes import POINTER, c_char_p, c_int, c_size_t, c_void_p
+import sys
+import weakref
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-OK, STOPPED = 0, 1
-MODE_MATCH, MODE_SCAN, MODE_DIAGNOSE = 0, 1, 2
+from . import _errors, _forking
+from ._declarations import ERROR, FUNCTIONS, Chars, Format, Status
+from ._language import say
+from ._values import Json, views
 
-HitCallback = ctypes.CFUNCTYPE(c_int, c_void_p, c_void_p)
-
-
-class Error(Exception):
-    """The library refused or failed; the message names the file, place and cause."""
-
-
-class ScannerOptions(ctypes.Structure):
-    _fields_ = (
-        ("struct_size", c_size_t),
-        ("mode", c_int),
-        ("least_severity", c_int),
-        ("language", c_char_p),
-        ("encoding", c_char_p),
-        ("on_hit", HitCallback),
-        ("user_data", c_void_p),
-        ("environment", POINTER(c_char_p)),
-        ("environment_count", c_size_t),
-        ("tried", POINTER(c_char_p)),
-        ("tried_count", c_size_t),
-        ("since", c_char_p),
-        ("until", c_char_p),
-        ("nodes", c_char_p),
-    )
-
-
-_OUT = POINTER(c_void_p)
-_PROTOTYPES: dict[str, tuple[Any, list[Any]]] = {
-    "errkb_error_message": (c_char_p, [c_void_p, c_char_p]),
-    "errkb_error_free": (None, [c_void_p]),
-    "errkb_db_open": (c_int, [c_char_p, c_void_p, _OUT, _OUT]),
-    "errkb_db_close": (None, [c_void_p]),
-    "errkb_matcher_new": (c_int, [c_void_p, c_void_p, _OUT, _OUT]),
-    "errkb_matcher_free": (None, [c_void_p]),
-    "errkb_hit_json": (c_char_p, [c_void_p]),
-    "errkb_scanner_new": (c_int, [c_void_p, POINTER(ScannerOptions), _OUT, _OUT]),
-    "errkb_scanner_free": (None, [c_void_p]),
-    "errkb_scanner_feed": (c_int, [c_void_p, c_char_p, c_size_t, _OUT]),
-    "errkb_scanner_feed_paths": (c_int, [c_void_p, POINTER(c_char_p), c_size_t, _OUT]),
-    "errkb_scanner_finish": (c_int, [c_void_p, _OUT, _OUT]),
-    "errkb_report_json": (c_char_p, [c_void_p]),
-    "errkb_report_free": (None, [c_void_p]),
+_EXCEPTIONS: dict[int, type[_errors.Error]] = {
+    Status.ERROR_ARGUMENT: _errors.ArgumentError,
+    Status.ERROR_NOT_FOUND: _errors.NotFoundError,
+    Status.ERROR_IO: _errors.FileError,
+    Status.ERROR_RECORD: _errors.RecordError,
+    Status.ERROR_STORE: _errors.StoreError,
+    Status.ERROR_BUSY: _errors.BusyError,
 }
 
 
+def library_path() -> str:
+    """$ERRKB_LIBRARY, else the package's own, else the checkout's build, else the system's."""
+    if named := os.getenv("ERRKB_LIBRARY"):
+        return named
+    # An editable install spreads the package over several folders.
+    folders = [Path(folder) for folder in sys.modules[__name__.partition(".")[0]].__path__]
+    above = Path(__file__).resolve().parent.parent
+    if above.parts[-2:] == ("bindings", "python"):
+        folders.append(above.parent.parent / "build")
+    found = (folder / "liberrkb.so" for folder in folders)
+    return next((str(path) for path in found if path.exists()), "liberrkb.so.0")
+
+
 @functools.cache
-def library() -> ctypes.CDLL:
-    """$ERRKB_LIBRARY, else the checkout's build, else the installed library."""
-    built = Path(__file__).resolve().parent.joinpath("../../../build/liberrkb.so")
-    name = os.environ.get("ERRKB_LIBRARY") or (str(built) if built.exists() else "liberrkb.so.0")
+def _library() -> ctypes.CDLL:
     try:
-        loaded = ctypes.CDLL(name)
+        return ctypes.CDLL(library_path())
     except OSError as error:
-        raise Error(f"{error}; build it with scripts/run, or set ERRKB_LIBRARY") from error
-    for function, (result, arguments) in _PROTOTYPES.items():
-        getattr(loaded, function).restype = result
-        getattr(loaded, function).argtypes = arguments
-    return loaded
+        raise _errors.Error(
+            say(
+                None,
+                f"{error}; build it with scripts/run, or set ERRKB_LIBRARY",
+                f"{error}；请用 scripts/run 构建，或设置 ERRKB_LIBRARY",
+            )
+        ) from None
 
 
-def call(function: str, *arguments: object) -> None:
-    """Calls a function that can fail, with its error parameter added."""
-    error = c_void_p()
-    if getattr(library(), function)(*arguments, ctypes.byref(error)) in (OK, STOPPED):
-        return
-    if not error:
-        raise MemoryError
-    message = library().errkb_error_message(error, None).decode()
-    library().errkb_error_free(error)
-    raise Error(message)
-
-
-@contextmanager
-def handle(function: str, release: str, *arguments: object) -> Iterator[c_void_p]:
-    made = c_void_p()
-    call(function, *arguments, ctypes.byref(made))
+@functools.cache
+def _function(name: str) -> Callable[..., Any]:
     try:
-        yield made
+        function = _library()[f"errkb_{name}"]
+    except AttributeError as error:
+        raise _errors.Error(
+            say(
+                None,
+                f"{error}; the library is of another version than this package",
+                f"{error}；该库与此 Python 包的版本不一致",
+            )
+        ) from None
+    function.restype, *parameters = FUNCTIONS[name]
+    function.argtypes = parameters
+    return function
+
+
+def invoke(name: str, *arguments: object) -> Any:
+    """Calls errkb_NAME. Other threads run meanwhile."""
+    function = _function(name)
+    with _forking.entry():
+        return function(*arguments)
+
+
+def _release(free: Callable[..., Any], pointer: Any, generation: int) -> None:
+    if pointer and generation == _forking.generation:
+        with _forking.own_lock():
+            free(pointer)
+
+
+class Handle:
+    """Owns what arrives through an output parameter. ctypes takes it for the pointer itself.
+
+    Close one that has a single user: Python drops a KeyboardInterrupt that lands in a finaliser.
+    """
+
+    def __init__(self, free: str) -> None:
+        self.pointer = self._as_parameter_ = FUNCTIONS[free][1]()
+        self._generation = _forking.generation
+        self.close = weakref.finalize(
+            self, _release, _function(free), self.pointer, self._generation
+        )
+        self.close.atexit = False  # Another thread may still be using it.
+
+    @property
+    def is_inherited(self) -> bool:
+        """Of a parent process, whose threads may have been in the midst of using it."""
+        return self._generation != _forking.generation
+
+    def __enter__(self) -> Handle:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def call(name: str, *arguments: object, lang: str) -> bool:
+    """Calls a function that can fail, less its error parameter. False if a callback stopped it."""
+    error = ERROR()
+    status: int = invoke(name, *arguments, ctypes.byref(error))
+    if status <= Status.STOPPED:
+        return status == Status.OK
+    try:
+        if status == Status.ERROR_MEMORY:
+            raise MemoryError
+        problems = json.loads(invoke("error_json", error, lang.encode()))["problems"]
+        raise _EXCEPTIONS.get(status, _errors.Error)(
+            invoke("error_message", error, lang.encode()).decode(),
+            views(_errors.Problem, problems, lang),
+        )
     finally:
-        getattr(library(), release)(made)
+        invoke("error_free", error)
+
+
+def make(name: str, *arguments: object, free: str, lang: str) -> Handle:
+    """Calls a function whose last output is released with `free`."""
+    made = Handle(free)
+    call(name, *arguments, ctypes.byref(made.pointer), lang=lang)
+    return made
+
+
+def text_from(name: str, *arguments: object, lang: str) -> str:
+    with make(name, *arguments, free="string_free", lang=lang) as made:
+        text: Chars = made.pointer
+        return (text.value or b"").decode()
+
+
+def json_from(name: str, *arguments: object, lang: str) -> Json:
+    document: Json = json.loads(text_from(name, *arguments, lang=lang))
+    return document
+
+
+def report_json(report: Handle) -> Json:
+    """Closes the report."""
+    with report:
+        text = invoke("report_json", report)
+    if text is None:
+        raise MemoryError
+    document: Json = json.loads(text)
+    return document
+
+
+def render(document: str, format: Format, lang: str) -> str:
+    return text_from("render", c_text(document), format, lang.encode(), lang=lang)
+
+
+def c_text(text: str | os.PathLike[str]) -> bytes:
+    if isinstance(text, str):
+        encoded = text.encode(errors="surrogateescape")
+    elif isinstance(text, os.PathLike):
+        encoded = os.fsencode(text)
+    else:
+        kind = type(text).__name__
+        raise TypeError(say(None, f"expected a str, not {kind}", f"应为 str，而不是 {kind}"))
+    if b"\0" in encoded:
+        raise _errors.ArgumentError(
+            say(None, f"{text!r} holds a NUL character", f"{text!r} 含有 NUL 字符")
+        )
+    return encoded
+
+
+def c_texts(texts: str | Iterable[str | os.PathLike[str]]) -> tuple[Any, int]:
+    """An array and its length. A str is one text, not its characters."""
+    encoded = [c_text(text) for text in ([texts] if isinstance(texts, str) else texts)]
+    return (ctypes.c_char_p * len(encoded))(*encoded), len(encoded)
+
+
+def c_count(number: int, name: str, least: int, lang: str) -> int:
+    """For an unsigned parameter, which ctypes would wrap round without a word."""
+    if number < least:
+        raise _errors.ArgumentError(
+            say(
+                lang,
+                f"`{name}` must be at least {least}, not {number}",
+                f"`{name}` 至少应为 {least}，而不是 {number}",
+            )
+        )
+    return min(number, 2**32 - 1)
