@@ -137,7 +137,8 @@ typedef enum errkb_graph_format {
   ERRKB_GRAPH_JSON = 0,
   ERRKB_GRAPH_TREE = 1,
   ERRKB_GRAPH_DOT = 2,
-  ERRKB_GRAPH_MERMAID = 3
+  ERRKB_GRAPH_MERMAID = 3,
+  ERRKB_GRAPH_SVG = 4 /* A file of its own, or a part of a page, whose text colour it takes. */
 } errkb_graph_format;
 
 /* What leads to a record and what it leads to, `depth` steps each way (0 means 3), and its
@@ -249,7 +250,12 @@ typedef enum errkb_format {
   ERRKB_FORMAT_JSONL = 0,
   ERRKB_FORMAT_CSV = 1,
   ERRKB_FORMAT_SARIF = 2,
-  ERRKB_FORMAT_HTML = 3
+  ERRKB_FORMAT_HTML = 3, /* A whole page. */
+  /* A <style>, the same in every fragment, then a <div class="errkb"> without scripts or inline
+   * styles. Its colours follow the text around it. */
+  ERRKB_FORMAT_HTML_FRAGMENT = 4,
+  ERRKB_FORMAT_MARKDOWN = 5,  /* CommonMark without links, images or HTML. */
+  ERRKB_FORMAT_HTML_BRIEF = 6 /* A fragment with the cause and first fixes, and the rest folded. */
 } errkb_format;
 
 typedef struct errkb_progress {
@@ -298,7 +304,7 @@ typedef struct errkb_scanner_options {
   size_t exclude_count;
   errkb_progress_callback on_progress;
   errkb_output_callback on_output;
-  errkb_format output_format; /* Any but HTML. */
+  errkb_format output_format; /* JSONL, CSV or SARIF. */
   /* For scanning paths; results never depend on it. 0: one for each core, 16 at most. */
   unsigned threads;
   int redact;     /* Non-zero masks passwords, tokens and keys in all that quotes the log. */
@@ -438,15 +444,22 @@ ERRKB_API size_t errkb_report_problem_count(const errkb_report* report);
 ERRKB_API const char* errkb_report_problem(const errkb_report* report, size_t index);
 /* As `--json` of `errkb match`, `diagnose` or `scan --summary`. NULL if memory ran out. */
 ERRKB_API const char* errkb_report_json(const errkb_report* report);
-/* A summary as a page of HTML, or with a row for each record and unknown template. Not as SARIF. */
-ERRKB_API errkb_status errkb_report_render(const errkb_report* report, errkb_format format,
-                                           char** text, errkb_error** error);
 ERRKB_API void errkb_report_free(errkb_report* report);
 
 /* What two or more of these diagnoses blame: {"nodes", "gpus", "ports"}, each a list of {"name",
  * "count", "jobs"}, where "jobs" are indexes into `reports`. */
 ERRKB_API errkb_status errkb_reports_recurring(const errkb_report* const* reports, size_t count,
                                                char** json, errkb_error** error);
+
+/* ---- Rendering ---- */
+
+/* Shows JSON that the library gave, however long ago: a report's, one of its matches, or that of
+ * errkb_db_describe. Each renders as HTML and Markdown; a summary also as JSONL and CSV, with a row
+ * for each record and unknown template. Text from logs and records never becomes markup.
+ * `language` is that of the headings; the advice stays in the one that the JSON has.
+ * Any other JSON is ERRKB_ERROR_ARGUMENT. */
+ERRKB_API errkb_status errkb_render(const char* json, errkb_format format, const char* language,
+                                    char** text, errkb_error** error);
 
 #ifdef __cplusplus
 }

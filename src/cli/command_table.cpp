@@ -248,7 +248,7 @@ class Table {
          say("Show what leads to an error and what it leads to", "显示一个错误的前因后果"),
          "errkb graph myapp/queue-full --format mermaid",
          {record_id(),
-          choice("--format", options_->format, {"tree", "dot", "mermaid"},
+          choice("--format", options_->format, {"tree", "dot", "mermaid", "svg"},
                  say("Output (default: tree)", "输出格式（默认 tree）")),
           number("--depth", options_->depth, {1, 100},
                  say("Steps to follow each way (default: 3)", "前后各追溯的步数（默认 3）"))}},
