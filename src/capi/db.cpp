@@ -141,7 +141,7 @@ errkb_status errkb_db_graph(const errkb_db* db, const char* id, unsigned depth,
                             errkb_error** error) {
   const auto draw = [&] {
     const auto chosen =
-        static_cast<render::GraphFormat>(number_in(format, ERRKB_GRAPH_MERMAID, "format"));
+        static_cast<render::GraphFormat>(number_in(format, ERRKB_GRAPH_SVG, "format"));
     const model::Graph graph =
         engine::graph_around(required(db, "db").base.now(), required_text(id, "id"),
                              depth == 0 ? default_graph_depth : depth, language_named(language));

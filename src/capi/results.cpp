@@ -5,9 +5,6 @@
 
 #include "capi/boundary.hpp"
 #include "diagnose/recurrence.hpp"
-#include "render/csv.hpp"
-#include "render/hit_list.hpp"
-#include "render/summary_page.hpp"
 
 using namespace errkb;
 using namespace errkb::capi;
@@ -168,27 +165,6 @@ const char* errkb_report_json(const errkb_report* report) {
   return report == nullptr
              ? nullptr
              : text_of(report->json, [&] { return model::dump(to_json(report->report)); });
-}
-
-errkb_status errkb_report_render(const errkb_report* report, errkb_format format, char** text,
-                                 errkb_error** error) {
-  const auto write = [&] {
-    const model::Report& whole = required(report, "report").report;
-    const int chosen = number_in(format, ERRKB_FORMAT_HTML, "format");
-    require_summary(whole.summary != nullptr, "errkb_report_render");
-    if (chosen == ERRKB_FORMAT_SARIF) {
-      refuse(model::say("SARIF lists hits; it comes from `on_output`",
-                        "SARIF 列出的是命中行；请通过 `on_output` 获取"));
-    }
-    const model::Json summary = to_json(whole);
-    if (chosen == ERRKB_FORMAT_JSONL) {
-      *text = new_string(render::summary_lines(summary));
-    } else {
-      *text = new_string((chosen == ERRKB_FORMAT_CSV ? render::summary_csv : render::summary_page)(
-          summary, whole.language));
-    }
-  };
-  return guarded(error, write, text);
 }
 
 errkb_status errkb_reports_recurring(const errkb_report* const* reports, size_t count, char** json,

@@ -86,7 +86,8 @@ int run_graph(Session& session) {
   const std::map<std::string, errkb_graph_format> formats{{"text", ERRKB_GRAPH_TREE},
                                                           {"tree", ERRKB_GRAPH_TREE},
                                                           {"dot", ERRKB_GRAPH_DOT},
-                                                          {"mermaid", ERRKB_GRAPH_MERMAID}};
+                                                          {"mermaid", ERRKB_GRAPH_MERMAID},
+                                                          {"svg", ERRKB_GRAPH_SVG}};
   const std::string text =
       session.text(errkb_db_graph, session.open_db().get(),
                    session.options.operands.front().c_str(), session.options.depth,

@@ -95,7 +95,7 @@ int finish_summary(Session& session, Scan& scan) {
   const std::string json = json_of(*handle);
   const Json summary = Json::parse(json);
   if (const std::optional<errkb_format> format = format_of(session.options)) {
-    session.terminal.write(session.text(errkb_report_render, handle.get(), *format));
+    session.terminal.write(session.text(errkb_render, json.c_str(), *format, session.language()));
   } else if (!session.print_if_json(json)) {
     print_summary(session, summary);
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "model/json.hpp"
 #include "render/html.hpp"
@@ -20,6 +21,15 @@ Html quoted_hit(const model::Json& hit, Wording say);
 
 /// A file's path, or what stands for it where the input had none.
 Html file_name(const model::Json& object, Wording say);
+
+constexpr std::size_t all_fixes = SIZE_MAX;
+constexpr std::size_t fixes_in_brief = 2;
+
+/// The cause, and the first `fixes` workarounds.
+Html cause_and_fixes(const model::Json& record, std::size_t fixes, Wording say);
+
+/// The other workarounds, the dead ends, related records and sources.
+Html further_advice(const model::Json& record, std::size_t fixes_shown, Wording say);
 
 /// The cause, the fixes, the dead ends, and where they come from.
 Html advice_html(const model::Json& record, Wording say);

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "model/digest.hpp"
+#include "render/frame_html.hpp"
 
 namespace errkb::render {
 namespace {
@@ -50,8 +51,8 @@ Html change_list(const Json& changes, std::string_view trend, const std::string&
     content += box("details", "", box("summary", "", more), box("ul", "", folded));
   }
   return box("div", "card",
-             box("h3", "", heading, " ",
-                 box("span", fmt::format("badge {}", trend), grouped(changes.size()))),
+             subhead(joined(heading, " ",
+                            box("span", fmt::format("badge {}", trend), grouped(changes.size())))),
              content);
 }
 

@@ -10,6 +10,7 @@ namespace errkb::render {
 namespace {
 
 using model::Json;
+using model::member;
 using model::string_member;
 
 bool starts_like_formula(std::string_view text) {
@@ -37,8 +38,8 @@ void append_cell(std::string& csv, std::string_view raw) {
 /// "new", "growing" or "".
 std::string change_of(const Json& summary, const char* key, const Json& row) {
   for (const char* kind : {"new", "growing"}) {
-    for (const Json& change : model::member(summary["baseline"], kind)) {
-      if (model::member(change, key) == row[key]) return kind;
+    for (const Json& change : member(member(summary, "baseline"), kind)) {
+      if (member(change, key) == member(row, key)) return kind;
     }
   }
   return {};
@@ -65,19 +66,24 @@ std::string summary_csv(const Json& summary, model::Language language) {
   std::string csv = csv_header({"id", "severity", "count", "first", "last", "files", "signature",
                                 "first_fix", "file", "line", "text", "change"},
                                language);
+  const auto number = [](const Json& object, const char* key) {
+    return member(object, key).is_null() ? "" : member(object, key).dump();
+  };
   const auto add = [&](const Json& row, const char* key, const Json& sample) {
     const bool is_known = row.contains("id");
-    append_csv_row(csv, {string_member(row, "id"), string_member(row, "severity"),
-                         row["count"].dump(), string_member(row, "first"),
-                         string_member(row, "last"), is_known ? row["file_count"].dump() : "",
-                         string_member(row, is_known ? "signature" : "template"),
-                         string_member(model::member(row, "first_fix"), "action"),
-                         string_member(sample, "file"), sample["line"].dump(),
-                         string_member(sample, "text"), change_of(summary, key, row)});
+    append_csv_row(
+        csv, {string_member(row, "id"), string_member(row, "severity"), number(row, "count"),
+              string_member(row, "first"), string_member(row, "last"), number(row, "file_count"),
+              string_member(row, is_known ? "signature" : "template"),
+              string_member(member(row, "first_fix"), "action"), string_member(sample, "file"),
+              number(sample, "line"), string_member(sample, "text"), change_of(summary, key, row)});
   };
-  for (const Json& row : summary["signatures"]) add(row, "id", row["samples"][0]);
-  for (const Json& row : summary["unknown"]) add(row, "template", row["sample"]);
-  for (const Json& row : model::member(summary["baseline"], "gone")) {
+  for (const Json& row : member(summary, "signatures")) {
+    const Json& samples = member(row, "samples");
+    add(row, "id", samples.empty() ? samples : samples.front());
+  }
+  for (const Json& row : member(summary, "unknown")) add(row, "template", member(row, "sample"));
+  for (const Json& row : member(member(summary, "baseline"), "gone")) {
     append_csv_row(csv, {string_member(row, "id"), "", "0", "", "", "",
                          string_member(row, row.contains("id") ? "signature" : "template"), "", "",
                          "", "", "gone"});

@@ -4,6 +4,7 @@
 
 #include "render/advice_html.hpp"
 #include "render/baseline_html.hpp"
+#include "render/frame_html.hpp"
 
 namespace errkb::render {
 namespace {
@@ -58,7 +59,7 @@ Html file_table(const Json& record, Wording say) {
         box("li", "aside", say.counted(all - files.size(), "and {} more file", "另有 {} 个文件"));
   }
   if (rows.empty()) return {};
-  return box("div", "", box("h3", "", say("Where", "出现位置")), box("ul", "files", rows));
+  return box("div", "", subhead(say("Where", "出现位置")), box("ul", "files", rows));
 }
 
 Html record_gist(const Json& record, const Trends& trends, Wording say) {
@@ -79,10 +80,9 @@ Html record_gist(const Json& record, const Trends& trends, Wording say) {
 Html record_evidence(const Json& record, Wording say) {
   Html samples;
   for (const Json& sample : member(record, "samples")) samples += quoted_hit(sample, say);
-  return box("div", "evidence",
-             box("div", "", box("h3", "", say("Sample lines", "日志样例")), samples),
+  return box("div", "evidence", box("div", "", subhead(say("Sample lines", "日志样例")), samples),
              file_table(record, say),
-             box("div", "", box("h3", "", say("The record's typical message", "记录中的典型报错")),
+             box("div", "", subhead(say("The record's typical message", "记录中的典型报错")),
                  box("p", "aside signature",
                      clip_end(string_member(record, "signature"), longest_template))));
 }
@@ -120,23 +120,22 @@ Html template_row(const Json& unknown, const Trends& trends, Wording say) {
   const std::string text = clip_end(string_member(unknown, "template"), longest_template);
   const Html what = box("span", "name", box("code", "template", template_with_blanks(text)), " ",
                         trends.badge(unknown, say));
-  const Html drafting = box("div", "drafting", box("h3", "", say("Write it down", "把它记下来")),
+  const Html drafting = box("div", "drafting", subhead(say("Write it down", "把它记下来")),
                             box("pre", "command", drafting_command(string_member(sample, "text"))),
                             box("p", "aside",
                                 say("Add the cause and a fix to the draft, then run ",
                                     "在草稿中补上原因和修复方法，然后运行 "),
                                 box("code", "", "errkb import draft.json"), say(".", "。")));
-  return tag(
-      "details",
-      {{"class", "finding"},
-       {"id", anchor_of(unknown)},
-       {"data-trend", trends.of(unknown)},
-       {"data-first", string_member(unknown, "first")},
-       {"data-last", string_member(unknown, "last")}},
-      headline(unknown, what, {}, say),
-      box("div", "body",
-          box("div", "", box("h3", "", say("Sample line", "日志样例")), quoted_hit(sample, say)),
-          drafting));
+  return tag("details",
+             {{"class", "finding"},
+              {"id", anchor_of(unknown)},
+              {"data-trend", trends.of(unknown)},
+              {"data-first", string_member(unknown, "first")},
+              {"data-last", string_member(unknown, "last")}},
+             headline(unknown, what, {}, say),
+             box("div", "body",
+                 box("div", "", subhead(say("Sample line", "日志样例")), quoted_hit(sample, say)),
+                 drafting));
 }
 
 }  // namespace
@@ -147,7 +146,8 @@ std::string domain_of(const Json& record) {
   return id.substr(0, id.find('/'));
 }
 
-Html known_findings(const Json& summary, const TimelineChart& chart, Wording say) {
+Html known_findings(const Json& summary, const TimelineChart& chart, std::size_t rows_open,
+                    Wording say) {
   const Trends trends(summary);
   std::vector<Html> rows;
   for (const Json& record : member(summary, "signatures")) {
@@ -156,7 +156,7 @@ Html known_findings(const Json& summary, const TimelineChart& chart, Wording say
         tag("details",
             {{"class", "finding"},
              {"id", anchor_of(record)},
-             {"open", "", index == 0},
+             {"open", "", index < rows_open},
              {"data-severity", string_member(record, "severity")},
              {"data-domain", domain_of(record)},
              {"data-trend", trends.of(record)},

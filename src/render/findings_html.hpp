@@ -14,7 +14,8 @@ namespace errkb::render {
 /// A record's `domain`, or else its id up to the first slash.
 std::string domain_of(const model::Json& record);
 
-Html known_findings(const model::Json& summary, const TimelineChart& chart, Wording say);
+Html known_findings(const model::Json& summary, const TimelineChart& chart, std::size_t rows_open,
+                    Wording say);
 
 /// The most frequent templates and those that the baseline names, and a note on the rest.
 Html unknown_findings(const model::Json& summary, Wording say);

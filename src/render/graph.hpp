@@ -8,7 +8,7 @@
 
 namespace errkb::render {
 
-enum class GraphFormat : std::uint8_t { json, tree, dot, mermaid };
+enum class GraphFormat : std::uint8_t { json, tree, dot, mermaid, svg };
 
 std::string write_graph(const model::Graph& graph, GraphFormat format, model::Language language);
 

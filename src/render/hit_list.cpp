@@ -41,7 +41,7 @@ std::string HitList::finish(const model::Report& report) {
 std::string summary_lines(const model::Json& summary) {
   std::string lines;
   for (const char* list : {"signatures", "unknown"}) {
-    for (const model::Json& row : summary[list]) lines += model::dump(row) + '\n';
+    for (const model::Json& row : model::member(summary, list)) lines += model::dump(row) + '\n';
   }
   return lines;
 }

@@ -42,6 +42,35 @@ Inlined inlined(std::initializer_list<std::string_view> names, std::string_view 
   return {elements, fmt::format("{}-src{}", element, hashes.empty() ? " 'none'" : hashes)};
 }
 
+const char* tag_of(model::Language language) {
+  return language == model::Language::chinese ? "zh-Hans" : "en";
+}
+
+/// Without comments and layout, since a notebook stores a copy with each output.
+std::string squeezed(std::string_view css) {
+  std::string text;
+  for (std::size_t at = 0; at < css.size(); ++at) {
+    if (css.substr(at).starts_with("/*")) {
+      at = css.find("*/", at) + 1;
+    } else if (css[at] != ' ' && css[at] != '\n') {
+      text += css[at];
+    } else if (!text.empty() &&
+               std::string_view(" {};:,").find(text.back()) == std::string_view::npos) {
+      text += ' ';
+    }
+  }
+  return text;
+}
+
+std::string fragment_styles() {
+  std::string layer;
+  for (const char* name :
+       {"theme.css", "advice.css", "result.css", "chart.css", "findings.css", "page.css"}) {
+    layer += squeezed(web_file(name));
+  }
+  return fmt::format("@layer errkb{{{}}}{}", layer, squeezed(web_file("shield.css")));
+}
+
 }  // namespace
 
 std::string_view web_file(std::string_view name) { return entry_named(name).text; }
@@ -63,8 +92,16 @@ std::string html_document(const std::string& title, const Html& body, model::Lan
   return fmt::format(
       "<!DOCTYPE html>\n<html lang=\"{}\">\n<head>{}\n{}</head>\n"
       "<body class=\"errkb page\">{}\n{}</body>\n</html>\n",
-      language == model::Language::chinese ? "zh-Hans" : "en", head.markup(), styles.elements,
-      body.markup(), scripts.elements);
+      tag_of(language), head.markup(), styles.elements, body.markup(), scripts.elements);
+}
+
+std::string html_fragment(const Html& body, model::Language language) {
+  static const std::string styles = fragment_styles();
+  // Notebooks would otherwise typeset whatever stands between two dollar signs.
+  const Html text = box("div", "mathjax_ignore tex2jax_ignore", body);
+  const Html root =
+      tag("div", {{"class", "errkb"}, {"lang", tag_of(language)}, {"data-errkb", ""}}, text);
+  return fmt::format("<style>{}</style>{}", styles, root.markup());
 }
 
 }  // namespace errkb::render

@@ -17,4 +17,7 @@ std::string_view web_file(std::string_view name);
 std::string html_document(const std::string& title, const Html& body, model::Language language,
                           std::initializer_list<std::string_view> web_files);
 
+/// A <style>, the same for every fragment, and then a <div> that needs nothing else.
+std::string html_fragment(const Html& body, model::Language language);
+
 }  // namespace errkb::render

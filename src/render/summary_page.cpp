@@ -15,31 +15,16 @@ using model::Json;
 using model::member;
 using model::string_member;
 
-constexpr std::size_t most_messages = 100;
-constexpr std::size_t messages_in_view = 3;
-constexpr std::size_t longest_message = 1000;
 constexpr std::size_t longest_option = 40;
 
-std::string title_of(const Json& summary, Wording say) {
-  const std::size_t records = member(summary, "signatures").size();
-  if (records == 0) return say("No known errors found", "未发现已知错误");
-  return say("{}, seen {}", "{}，{}", say.counted(records, "{} known error", "发现 {} 种已知错误"),
-             say.counted(count_member(summary, "hits"), "{} time", "共出现 {} 次"));
+Html facts(const Json& summary, Wording say) {
+  Html items;
+  for (const std::string& fact : summary_facts(summary, say)) items += box("li", "", fact);
+  return box("ul", "facts", items);
 }
 
 Html header(const Json& summary, Wording say) {
-  const std::uint64_t binary_files = count_member(summary, "binary_files");
   const std::size_t templates = member(summary, "unknown").size();
-  Html facts;
-  for (const std::string& fact :
-       {period_of(summary), say.counted(count_member(summary, "files"), "{} file", "{} 个文件"),
-        say.counted(count_member(summary, "lines"), "{} line", "{} 行"),
-        size_in_words(count_member(summary, "bytes")),
-        binary_files == 0
-            ? ""
-            : say.counted(binary_files, "skipped {} binary file", "跳过 {} 个二进制文件")}) {
-    facts += box("li", "", fact);
-  }
   Html unknown;
   if (templates > 0) {
     unknown = Html::link_within_page("unknown",
@@ -47,44 +32,8 @@ Html header(const Json& summary, Wording say) {
                                          say.counted(templates, "{} more error", "{} 种错误")));
   }
   return box("header", "", box("p", "kicker", say("errkb log report", "errkb 日志报告")),
-             box("h1", "", title_of(summary, say)), box("p", "lead", unknown),
-             box("ul", "facts", facts));
-}
-
-Html message_notice(const Json& messages, std::string_view css_class, const std::string& heading,
-                    Wording say) {
-  if (messages.empty()) return {};
-  Html items;
-  for (std::size_t index = 0; index < std::min(messages.size(), most_messages); ++index) {
-    items += box("li", "", clip_end(string_member(messages[index], "message"), longest_message));
-  }
-  if (messages.size() > most_messages) {
-    items +=
-        box("li", "", say("and {} more", "另有 {} 条", grouped(messages.size() - most_messages)));
-  }
-  return tag("details",
-             {{"class", fmt::format("notice {}", css_class)},
-              {"open", "", css_class == "error" && messages.size() <= messages_in_view}},
-             box("summary", "", heading), box("ul", "", items));
-}
-
-Html notices(const Json& summary, Wording say) {
-  Html all;
-  if (member(summary, "partial") == true) {
-    all += tag("p", {{"class", "notice error partial"}, {"role", "alert"}},
-               box("b", "", say("The scan was interrupted. ", "扫描被中断。")),
-               say("This report covers only part of the logs, so its counts may be too low.",
-                   "本报告只涵盖部分日志，各项计数可能偏低。"));
-  }
-  const Json& problems = member(summary, "problems");
-  const Json& warnings = member(summary, "warnings");
-  all += message_notice(
-      problems, "error",
-      say.counted(problems.size(), "Could not read {} input", "有 {} 个输入未能读取"), say);
-  all += message_notice(
-      warnings, "warning",
-      say.counted(warnings.size(), "The scan gave {} warning", "扫描时有 {} 条警告"), say);
-  return all;
+             box("h1", "", summary_title(summary, say)), box("p", "lead", unknown),
+             facts(summary, say));
 }
 
 Html option(const std::string& value, const std::string& label) {
@@ -174,7 +123,7 @@ Html known(const Json& summary, const TimelineChart& chart, Wording say) {
   if (member(summary, "signatures").empty()) return {};
   return filterable(say("Most frequent first. Open one for its cause, fixes and sample lines.",
                         "按出现次数排序。展开可查看原因、修复方法和日志样例。"),
-                    known_findings(summary, chart, say), say);
+                    known_findings(summary, chart, 1, say), say);
 }
 
 Html unknown(const Json& summary, Wording say) {
@@ -207,6 +156,19 @@ Html footer(const Json& summary, Wording say) {
 
 }  // namespace
 
+Html summary_html(const Json& summary, Extent extent, Wording say) {
+  const TimelineChart chart(summary, say);
+  const Html findings = joined(
+      part("", say("Since the baseline", "与基线相比"), baseline_html(summary, say)),
+      part("", say("When", "时间分布"), chart.figure()),
+      part("", say("Known errors", "已知错误"), known_findings(summary, chart, 0, say)),
+      part("", say("Errors without a record", "尚无记录的错误"), unknown_findings(summary, say)));
+  return box("div", "result",
+             box("header", "", title(summary_title(summary, say)), facts(summary, say)),
+             notices(summary, say),
+             extent == Extent::full ? findings : fold(say("The errors", "错误详情"), findings));
+}
+
 std::string summary_page(const Json& summary, model::Language language) {
   const Wording say{language};
   const TimelineChart chart(summary, say);
@@ -217,7 +179,7 @@ std::string summary_page(const Json& summary, model::Language language) {
       section("timeline", say("When", "时间分布"), timeline(summary, chart, say)),
       section("known", say("Known errors", "已知错误"), known(summary, chart, say)),
       section("unknown", say("Errors without a record", "尚无记录的错误"), unknown(summary, say)));
-  return html_document("errkb: " + title_of(summary, say),
+  return html_document("errkb: " + summary_title(summary, say),
                        joined(header(summary, say), main, footer(summary, say)), language,
                        {"theme.css", "advice.css", "chart.css", "findings.css", "page.css",
                         "chart.js", "filters.js"});

@@ -32,11 +32,12 @@ std::uint64_t sum_of(const std::map<std::size_t, std::uint64_t>& hits) {
 
 /// The top of the axis: a round number whose half is whole. web/chart.js has the same rule.
 std::uint64_t scale_for(std::uint64_t peak) {
-  for (std::uint64_t power = 1;; power *= 10) {
+  for (std::uint64_t power = 1; power <= UINT64_MAX / 16; power *= 10) {
     for (const std::uint64_t factor : {2, 4, 6, 8, 10, 12, 16}) {
       if (factor * power >= peak) return factor * power;
     }
   }
+  return peak;
 }
 
 double percent_of(std::uint64_t part, std::uint64_t whole) {

@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 import pytest
 from conftest import record
 
@@ -62,3 +64,29 @@ def test_text_stays_text_in_dot_and_mermaid(errkb):
     mermaid = errkb("graph", "g/cause", "--format", "mermaid").out
     assert 'n0 -->|"est. 40#37;, #34;#93;#59; #60;b#62;x#60;/b#62; #92;"| n1' in mermaid
     assert "n2 --> n0" in errkb("graph", "g/effect", "--format", "mermaid").out
+
+
+def test_the_svg_has_causes_left_effects_right_and_no_box_on_another(errkb):
+    errkb.add(record('g/<b>&"\uffff', "odd seen", transition_graph={"leads_to": ["g/cause"]}))
+    drawing = ElementTree.fromstring(errkb("graph", "g/cause", "--format", "svg").stdout)
+    boxes = {
+        node.find("{*}text").text: [
+            int(node.find("{*}rect").get(name)) for name in ("x", "y", "width", "height")
+        ]
+        for node in drawing.findall("{*}g[@class='node']")
+    }
+    lefts = sorted({box[0] for box in boxes.values()})
+    assert [[name for name in boxes if boxes[name][0] == left] for left in lefts] == [
+        ['g/<b>&"\ufffd'],
+        ["g/cause", "g/twin"],
+        ["g/ping", "g/effect"],
+        ["g/pong", "g/gone"],
+    ]
+    for x, y, width, height in boxes.values():
+        assert x + width < int(drawing.get("width")) and y + height < int(drawing.get("height"))
+        assert (
+            sum(x <= box[0] <= x + width and y <= box[1] <= y + height for box in boxes.values())
+            == 1
+        )
+    assert len(drawing.findall("{*}g[@class='arrow']")) == 8
+    assert {"est. 40%", f"est. 40%, {HOSTILE}", "It is blue."} <= set(drawing.itertext())
