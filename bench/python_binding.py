@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import os
 import re
+import statistics
 import sys
 import time
 from collections.abc import Iterable, Sequence
@@ -19,8 +20,11 @@ ROWS_FOR_RE = 1_000
 LOOKUPS = 100_000
 
 SCAN = """
-import pathlib, sys, errkb
-print(sum(1 for hit in errkb.scan(pathlib.Path(sys.argv[1])) if hit.id and hit.line))
+import pathlib, sys, time
+start = time.perf_counter()
+import errkb
+hits = sum(1 for hit in errkb.scan(pathlib.Path(sys.argv[1])) if hit.id and hit.line)
+print(hits, time.perf_counter() - start)
 """
 
 LOOK_UP = """
@@ -39,6 +43,8 @@ for count in 2 * len(examples), int(sys.argv[2]):
 def _python(bench: Bench, code: str, *arguments: str | Path) -> Command:
     library = bench.errkb.parent / "liberrkb.so"
     variables = [f"PYTHONPATH={BINDING}", f"ERRKB_LIBRARY={library}"]
+    # An installed package has its bytecode; this one's is made by the first run.
+    variables += ["PYTHONDONTWRITEBYTECODE=", f"PYTHONPYCACHEPREFIX={bench.work / 'bytecode'}"]
     return ["env", *variables, sys.executable, "-c", code, *arguments]
 
 
@@ -57,11 +63,12 @@ def _compare_scan_with_command(bench: Bench) -> bool:
     megabytes = log.stat().st_size / 1e6
     python = _python(bench, SCAN, log)
     command: Command = [bench.errkb, "scan", "--format", "jsonl", log]
-    hits, expected = int(run(python)), run(command).count(b"\n")
-    ours, theirs = median_seconds(7, python, command)
+    hits, expected = int(run(python).split()[0]), run(command).count(b"\n")
+    turns = [(float(run(python).split()[1]), median_seconds(1, command)[0]) for _ in range(7)]
+    ours, theirs = map(statistics.median, zip(*turns))
     log.unlink()
     print(
-        f"a loop over errkb.scan, with Python's start: {megabytes / ours:,.0f} MB/s; "
+        f"a loop over errkb.scan, from its import on: {megabytes / ours:,.0f} MB/s; "
         f"errkb scan --format jsonl: {megabytes / theirs:,.0f} MB/s"
     )
     same = report("hits", f"{hits:,}", f"the command's {expected:,}", hits == expected)

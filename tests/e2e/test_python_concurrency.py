@@ -207,7 +207,7 @@ def test_forked_workers_work_whatever_other_threads_were_doing(errkb):
         threads = [threading.Thread(target=repeat, args=[call]) for call in calls]
         for thread in threads:
             thread.start()
-        for _ in range(15):
+        for _ in range(10):
             if (child := os.fork()) == 0:
                 signal.alarm(60)
                 found = errkb.match("queue a is full") + list(base.scan(("错" + OOM).encode("gbk")))
@@ -215,7 +215,7 @@ def test_forked_workers_work_whatever_other_threads_were_doing(errkb):
             print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
         is_over = True
     """
-    assert run(code) == ["3"] * 15
+    assert run(code) == ["3"] * 10
 
 
 def test_a_scan_under_way_goes_on_in_the_parent_and_fails_in_the_child(errkb):

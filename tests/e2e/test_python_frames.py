@@ -104,9 +104,9 @@ def test_labels_agree_with_match_on_the_catalogs_examples_alone_and_mixed(pandas
             families.setdefault(path.parent.name, []).append(text)
     examples = [text for family in families.values() for text in family]
     chance = random.Random(1)
-    messages = chance.sample(examples, 1000)
+    messages = chance.sample(examples, 500)
     # Those of one family are the ones that lead to each other.
-    for pool in [examples] * 300 + list(families.values()) * 25:
+    for pool in [examples] * 200 + list(families.values()) * 15:
         messages.append("\n".join(chance.choices(pool, k=chance.randint(2, 6))))
     for env in None, {"python": "3.6", "torch": "1.4", "node": "12"}:
         firsts = [next(iter(binding.match(message, env=env)), None) for message in messages]

@@ -68,6 +68,7 @@ def test_a_bad_import_stores_nothing_and_lists_every_problem(base):
     assert found == [("<input 2>", "a/regex", "regex"), ("<input 3>", "a/kind", "severity")]
     assert base.export() == ""
     assert base.check(records).problems == raised.value.problems
+    assert base.check([]).records == 0
 
 
 def test_browsing_gives_what_the_commands_give(errkb, base):

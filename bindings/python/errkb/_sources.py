@@ -7,10 +7,8 @@ import io
 import json
 import os
 import re
-import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any, Protocol, Union
+from typing import Any, NamedTuple, Protocol, Union
 
 from . import _declarations
 from ._errors import ArgumentError, warn
@@ -34,16 +32,14 @@ Source = Union[OneSource, Iterable[OneSource]]
 Document = Union[str, bytes, PathLike, Readable, Mapping[str, Any], Result]
 
 
-@dataclass(frozen=True)
-class NamedPath:
+class NamedPath(NamedTuple):
     path: str
 
     def __fspath__(self) -> str:
         return self.path
 
 
-@dataclass(frozen=True)
-class Stream:
+class Stream(NamedTuple):
     name: str | None
     open: Callable[[], Callable[[], bytes]]
     """Gives a function for the next chunk. Text comes as UTF-8."""
@@ -62,6 +58,8 @@ def encoded(text: str) -> bytes:
 
 def text_of(exception: BaseException) -> str:
     """As Python prints it: with its traceback, its notes and the exceptions that led to it."""
+    import traceback  # Slow to import, and seldom needed.
+
     return "".join(traceback.format_exception(type(exception), exception, exception.__traceback__))
 
 
@@ -170,7 +168,7 @@ def inputs_of(source: Source, lang: str, name: str | None = None) -> list[Input]
                 "`name` 只适用于单个文本、字节串或已打开的文件",
             )
         )
-    return [Stream(name, only.open, only.is_text, only.size)]
+    return [only._replace(name=name)]
 
 
 def paths_of(source: Source, call: str, lang: str) -> list[NamedPath]:

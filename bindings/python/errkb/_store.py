@@ -8,9 +8,8 @@ import json
 import os
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from . import _records
 from ._declarations import DbOptions, GraphFormat, Mode
@@ -24,8 +23,7 @@ from ._sources import Document, PathLike, c_sources, documents_of, encoded, path
 from ._values import views
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     """The arguments of a KnowledgeBase, with absolute paths."""
 
     path: Path | None
@@ -104,6 +102,9 @@ class Store:
     def close(self) -> None:
         """Releases its memory once no call uses it. A later call opens it again."""
         self._opened = None
+
+    def __repr__(self) -> str:
+        return type(self).__name__ + repr(self._settings).removeprefix("Settings")
 
     def __getstate__(self) -> Settings:
         return self._settings
@@ -200,7 +201,9 @@ class Store:
         self, *sources: Document | Iterable[Document], lang: str | None = None
     ) -> _records.Checked:
         """Validates records and runs their examples, storing nothing; with no sources, all."""
-        return _records.Checked._view(*self._ask("check", *self._c_sources(sources), lang=lang))
+        # An empty list of records is no wish to check all.
+        given = self._c_sources([*sources, b""] if sources else [])
+        return _records.Checked._view(*self._ask("check", *given, lang=lang))
 
     def export(self, *ids: str) -> str:
         """These records, or with no ids all the user's own, as JSON Lines."""
