@@ -153,15 +153,20 @@ def test_ctrl_c_ends_every_long_call_and_leaves_errkb_usable(errkb):
             lambda progress: errkb.KnowledgeBase().learn(huge, progress=progress),
             lambda progress: errkb.summarize(sys.stdin, progress=progress),
         ]
+        signal.signal(signal.SIGUSR1, lambda *_: None)
+        def interrupt(begun, ended):
+            begun.wait()
+            os.kill(os.getpid(), signal.SIGINT)
+            # Python leaves a signal pending that comes just before it blocks in a file's read.
+            while not ended.wait(1):
+                os.kill(os.getpid(), signal.SIGUSR1)
         for call in calls:
-            begun = threading.Event()
-            def interrupt():
-                begun.wait()
-                os.kill(os.getpid(), signal.SIGINT)
-            threading.Thread(target=interrupt).start()
+            begun, ended = threading.Event(), threading.Event()
+            threading.Thread(target=interrupt, args=[begun, ended]).start()
             try:
                 call(lambda *_: begun.set())
             except KeyboardInterrupt:
+                ended.set()
                 while jobs():
                     time.sleep(0.01)
                 print(len(errkb.match(OOM)))
