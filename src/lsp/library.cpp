@@ -1,0 +1,110 @@
+#include "lsp/library.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace errkb::lsp {
+namespace {
+
+std::vector<const char*> pointers_to(const std::vector<std::string>& texts) {
+  std::vector<const char*> pointers;
+  pointers.reserve(texts.size());
+  for (const std::string& text : texts) pointers.push_back(text.c_str());
+  return pointers;
+}
+
+}  // namespace
+
+template <class Function, class... Args>
+errkb_status Library::call(Function function, Args... args) const {
+  errkb_error* error = nullptr;
+  const errkb_status status = function(args..., &error);
+  const Owned<errkb_error> owned(error, errkb_error_free);
+  if (status == ERRKB_OK || status == ERRKB_STOPPED) return status;
+  if (error == nullptr) throw std::bad_alloc();
+  throw Failure(errkb_error_message(error, settings_.language.c_str()));
+}
+
+template <class Handle, class Function, class... Args>
+Owned<Handle> Library::make(void (*release)(Handle*), Function function, Args... args) const {
+  Handle* handle = nullptr;
+  call(function, args..., &handle);
+  return {handle, release};
+}
+
+void Library::open(const std::string& locale) {
+  if (!settings_.is_language_fixed && !locale.empty()) {
+    settings_.language = locale.starts_with("zh") ? "zh" : "en";
+  }
+  db_ = make(errkb_db_close, errkb_db_open, settings_.store, &settings_.db_options);
+  matcher_ = make(errkb_matcher_free, errkb_matcher_new, db_.get(), nullptr);
+  // A bad --env is to fail now, and not with each document.
+  static_cast<void>(new_scanner(ERRKB_MODE_SCAN));
+}
+
+bool Library::reload_if_stale() {
+  if (errkb_matcher_is_current(matcher_.get()) != 0) return false;
+  matcher_ = make(errkb_matcher_free, errkb_matcher_new, db_.get(), nullptr);
+  return true;
+}
+
+Owned<errkb_scanner> Library::new_scanner(errkb_mode mode, errkb_hit_callback on_hit,
+                                          void* user_data) const {
+  const std::vector<const char*> environment = pointers_to(settings_.environment);
+  errkb_scanner_options options = ERRKB_SCANNER_OPTIONS_INIT;
+  options.mode = mode;
+  options.language = settings_.language.c_str();
+  options.encoding = "UTF-8";
+  options.on_hit = on_hit;
+  options.user_data = user_data;
+  options.environment = environment.data();
+  options.environment_count = environment.size();
+  return make(errkb_scanner_free, errkb_scanner_new, matcher_.get(), &options);
+}
+
+bool Library::feed(errkb_scanner& scanner, std::string_view bytes) const {
+  return call(errkb_scanner_feed, &scanner, bytes.data(), bytes.size()) == ERRKB_OK;
+}
+
+Owned<errkb_report> Library::peek(errkb_scanner& scanner) const {
+  return make(errkb_report_free, errkb_scanner_peek, &scanner);
+}
+
+Owned<errkb_report> Library::finish(errkb_scanner& scanner) const {
+  return make(errkb_report_free, errkb_scanner_finish, &scanner);
+}
+
+Owned<errkb_report> Library::explain(const errkb_hit& hit) const {
+  return make(errkb_report_free, errkb_hit_explain, &hit);
+}
+
+Json Library::describe(const std::string& id) const {
+  return Json::parse(
+      make(errkb_string_free, errkb_db_describe, db_.get(), id.c_str(), settings_.language.c_str())
+          .get());
+}
+
+std::string Library::markdown_of(const Json& result) const {
+  return make(errkb_string_free, errkb_render, dump(result).c_str(), ERRKB_FORMAT_MARKDOWN,
+              settings_.language.c_str())
+      .get();
+}
+
+Json Library::report(const std::string& id, const std::string& fix, bool worked,
+                     const std::vector<std::string>& environment) const {
+  const std::vector<const char*> settings = pointers_to(environment);
+  return Json::parse(make(errkb_string_free, errkb_db_report, db_.get(), id.c_str(), fix.c_str(),
+                          worked ? 1 : 0, settings.data(), settings.size())
+                         .get());
+}
+
+void Library::withdraw(const std::string& outcome) const {
+  call(errkb_db_withdraw, db_.get(), outcome.c_str());
+}
+
+Json json_of(const errkb_report& report) {
+  const char* json = errkb_report_json(&report);
+  if (json == nullptr) throw std::bad_alloc();
+  return Json::parse(json);
+}
+
+}  // namespace errkb::lsp
