@@ -94,7 +94,7 @@ set_target_properties(errkb PROPERTIES LINK_DEPENDS "${exports}"
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 # Linked statically, so that the one file works wherever it is copied.
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp lsp/*.cpp)
 add_executable(errkb_cli ${cli_sources})
 target_include_directories(errkb_cli PRIVATE .)
 target_link_libraries(errkb_cli PRIVATE

@@ -167,7 +167,8 @@ class CommandLine {
                   "用该目录中的记录文件代替内置记录"));
     add_value(app, "--lang", options_->language, "en|zh",
               say("Language (default: the locale)", "语言（默认跟随 locale）"))
-        ->check(one_of({"en", "zh"}));
+        ->check(one_of({"en", "zh"}))
+        ->each([this](const std::string&) { options_->is_language_given = true; });
     app.add_flag("--json", options_->json, say("Print one JSON document", "输出一个 JSON 文档"));
   }
 

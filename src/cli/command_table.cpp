@@ -42,8 +42,8 @@ class Table {
   explicit Table(Session& session) : session_(&session), options_(&session.options) {}
 
   [[nodiscard]] Commands all() const {
-    return joined(
-        {log_commands(), job_commands(), browse_commands(), record_commands(), outcome_commands()});
+    return joined({log_commands(), job_commands(), browse_commands(), record_commands(),
+                   outcome_commands(), editor_commands()});
   }
 
  private:
@@ -327,6 +327,20 @@ class Table {
              "errkb withdraw 5f2c9e0a41d7b36c8e90aa13",
              {required(operand("OUTCOME", say("Its id, from report or outcomes",
                                               "结果的 id，见 report 或 outcomes 的输出")))}}};
+  }
+
+  [[nodiscard]] Commands editor_commands() const {
+    return {{"lsp",
+             run_lsp,
+             say("Run the language server, for an editor", "运行语言服务器，供编辑器使用"),
+             "errkb lsp --limit 500",
+             {number("--limit", options_->limit, {1, 100'000},
+                     say("The most lines to mark in a document (default: 200)",
+                         "每个文档最多标出的行数（默认 200）")),
+              environment(),
+              rules(),
+              {"--stdio", &options_->stdio,
+               say("Changes nothing; some editors pass it", "不起作用；有些编辑器会传入此选项")}}}};
   }
 
   Session* session_;

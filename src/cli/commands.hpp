@@ -31,4 +31,6 @@ int run_report(Session& session);
 int run_withdraw(Session& session);
 int run_outcomes(Session& session);
 
+int run_lsp(Session& session);
+
 }  // namespace errkb::cli

@@ -65,6 +65,8 @@ struct Options {
   bool did_not_work = false;
   bool outcomes = false;
   bool strict = false;
+  bool stdio = false;
+  bool is_language_given = false;  ///< By --lang, rather than by the locale.
 };
 
 /// A call into the library failed.
