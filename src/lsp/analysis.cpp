@@ -7,14 +7,14 @@ namespace errkb::lsp {
 namespace {
 
 constexpr std::size_t slice_bytes = std::size_t{1} << 20U;
-constexpr std::size_t most_own_causes = 2000;
+constexpr std::size_t most_causes = 2000;
 constexpr std::size_t most_explanations = 64;
 
-bool quotes_capture(std::string_view text, const errkb_hit& hit) {
+std::string capture_of(const errkb_hit& hit, std::string_view name) {
   for (std::size_t index = 0; index < hit.capture_count; ++index) {
-    if (text.find(errkb_hit_capture_value(&hit, index)) != std::string_view::npos) return true;
+    if (errkb_hit_capture_name(&hit, index) == name) return errkb_hit_capture_value(&hit, index);
   }
-  return false;
+  return {};
 }
 
 }  // namespace
@@ -40,20 +40,15 @@ bool Analysis::Search::feed(std::string_view bytes) {
   return goes_on;
 }
 
-void Analysis::Search::finish() {
-  library_->finish(*scanner_);
+void Analysis::Search::peek() {
+  library_->peek_hits(*scanner_, deliver, this);
   if (failure_) std::rethrow_exception(failure_);
 }
 
 Analysis::Analysis(const Library& library, const Document& document)
     : library_(&library),
       document_(&document),
-      search_(library, [this](const errkb_hit& hit) { return keep(hit, 0, 0); }),
-      last_line_search_(library,
-                        [this](const errkb_hit& hit) {
-                          const std::size_t line = document_->line_count() - 1;
-                          return keep(hit, line, document_->span_of_line(line).begin);
-                        }),
+      search_(library, [this](const errkb_hit& hit) { return keep(hit); }),
       diagnosis_(library.new_scanner(ERRKB_MODE_DIAGNOSE)) {}
 
 bool Analysis::outlives_edit(std::size_t offset) const {
@@ -71,7 +66,7 @@ std::string Analysis::slice_from(std::size_t offset) const {
 }
 
 bool Analysis::advance() {
-  forget_unfinished_line();
+  forget_unsettled_hits();
   const std::string slice = slice_from(bytes_read_);
   search_.feed(slice);
   library_->feed(*diagnosis_, slice);
@@ -79,20 +74,12 @@ bool Analysis::advance() {
   bytes_read_ += slice.size();
   has_read_line_end_ = document_->starts_line(bytes_read_);
   if (bytes_read_ < document_->text().size()) return false;
-  read_unfinished_line();
+  search_.peek();
   verdict_ = json_of(*library_->peek(*diagnosis_));
   return true;
 }
 
-/// A scanner gives the hits of a line only once it has ended.
-void Analysis::read_unfinished_line() {
-  const Span line = document_->span_of_line(document_->line_count() - 1);
-  if (line.begin == line.end) return;
-  last_line_search_.feed(document_->text().substr(line.begin));
-  last_line_search_.finish();
-}
-
-void Analysis::forget_unfinished_line() {
+void Analysis::forget_unsettled_hits() {
   for (; hits_.size() > settled_hits_; hits_.pop_back()) {
     const Hit& hit = hits_.back();
     if (&hits_on(hit.line).front() == &hit) hit.kind->lines.pop_back();
@@ -106,31 +93,50 @@ Kind& Analysis::kind_of(const errkb_hit& hit) {
   }
   const Owned<errkb_report> report = library_->explain(hit);
   const errkb_match& match = *errkb_report_match(report.get(), 0);
-  Kind kind{hit.id, hit.severity, match.general != 0, match.root_cause, false, {}};
-  if (quotes_capture(kind.cause, hit)) {
-    kind.cause = text_or_empty(library_->describe(hit.id), "root_cause");
-    kind.cause_quotes_line = kind.cause != match.root_cause;
+  Kind kind{hit.id, hit.severity, match.general != 0, match.root_cause, {}, {}};
+  for (std::size_t index = 0; index < hit.capture_count; ++index) {
+    const char* value = errkb_hit_capture_value(&hit, index);
+    if (kind.cause.find(value) != std::string::npos) {
+      kind.quoted[errkb_hit_capture_name(&hit, index)] = value;
+    }
   }
   if (kind.cause.empty()) kind.cause = match.signature;
   return kinds_[hit.id] = std::move(kind);
 }
 
-bool Analysis::keep(const errkb_hit& hit, std::size_t first_line, std::size_t first_byte) {
+/// Explaining every hit would be slow, and few causes depend on the hit.
+const std::string& Analysis::cause_of(const errkb_hit& hit, Kind& kind) {
+  const auto differs = [&](const auto& first) {
+    return capture_of(hit, first.first) != first.second;
+  };
+  if (std::ranges::none_of(kind.quoted, differs)) return kind.cause;
+  std::vector<std::string> key{kind.id};
+  for (const auto& [name, value] : kind.quoted) key.push_back(capture_of(hit, name));
+  if (const auto known = causes_.find(key); known != causes_.end()) return known->second;
+  if (causes_.size() == most_causes) return kind.id;
+  const Owned<errkb_report> report = library_->explain(hit);
+  const std::string_view cause = errkb_report_match(report.get(), 0)->root_cause;
+  if (cause != kind.cause && !cause.empty()) return causes_[key] = cause;
+  std::erase_if(kind.quoted, differs);  // The cause held their words by chance.
+  return kind.cause;
+}
+
+bool Analysis::keep(const errkb_hit& hit) {
   Kind& kind = kind_of(hit);
-  const std::string* cause = &kind.cause;
-  if (kind.cause_quotes_line && own_causes_.size() < most_own_causes) {
-    const Owned<errkb_report> report = library_->explain(hit);
-    cause = &own_causes_.emplace_back(errkb_report_match(report.get(), 0)->root_cause);
-  }
-  const std::size_t line = first_line + hit.line - 1;
-  const std::size_t begin = first_byte + hit.byte_offset;
+  const std::size_t line = hit.line - 1;
   if (hits_.empty() || hits_.back().line != line) kind.lines.push_back(line);
-  hits_.push_back({line, {begin, begin + hit.byte_length}, &kind, cause});
+  hits_.push_back(
+      {line, {hit.byte_offset, hit.byte_offset + hit.byte_length}, &kind, &cause_of(hit, kind)});
   return true;
 }
 
 std::span<const Hit> Analysis::hits_on(std::size_t line) const {
   return std::ranges::equal_range(hits_, line, {}, &Hit::line);
+}
+
+const Hit* Analysis::hit_before(std::size_t line) const {
+  const auto next = std::ranges::lower_bound(hits_, line, {}, &Hit::line);
+  return next == hits_.begin() ? nullptr : &*(next - 1);
 }
 
 /// Reads the text once more: keeping each hit's context would cost far more than the few that
@@ -147,9 +153,7 @@ const Json& Analysis::explain(const Hit& hit) {
     return false;
   });
   for (std::size_t at = 0; at < bytes_read_ && search.feed(slice_from(at));) at += slice_bytes;
-  if (match.is_null()) search.finish();
-  // The last part of a wrapped message can match alone, and not once it is joined.
-  if (match.is_null()) match = library_->describe(hit.kind->id);
+  if (match.is_null()) search.peek();
   if (explanations_.size() == most_explanations) explanations_.clear();
   return explanations_[key] = std::move(match);
 }

@@ -2,7 +2,6 @@
 // any other edit calls for a new Analysis.
 #pragma once
 
-#include <deque>
 #include <exception>
 #include <functional>
 #include <map>
@@ -20,9 +19,9 @@ struct Kind {
   std::string id;
   errkb_severity severity = ERRKB_SEVERITY_ERROR;
   bool is_general = false;
-  std::string cause;               ///< As it holds for any line.
-  bool cause_quotes_line = false;  ///< It names what a pattern captured.
-  std::vector<std::size_t> lines;  ///< Those on which it is the best hit.
+  std::string cause;                          ///< That of its first hit.
+  std::map<std::string, std::string> quoted;  ///< That hit's captures which the cause may name.
+  std::vector<std::size_t> lines;             ///< Those on which it is the best hit.
 };
 
 struct Hit {
@@ -51,6 +50,8 @@ class Analysis {
   [[nodiscard]] const std::map<std::string, Kind, std::less<>>& kinds() const { return kinds_; }
   /// The best first.
   [[nodiscard]] std::span<const Hit> hits_on(std::size_t line) const;
+  /// The last one on an earlier line, or null.
+  [[nodiscard]] const Hit* hit_before(std::size_t line) const;
   /// The hit as a match, with advice that goes by the text before it.
   const Json& explain(const Hit& hit);
 
@@ -64,7 +65,8 @@ class Analysis {
     ~Search() = default;
 
     bool feed(std::string_view bytes);
-    void finish();
+    /// Gives the hits that wait for more text, such as those of an unfinished line.
+    void peek();
 
    private:
     static int deliver(const errkb_hit* hit, void* search) noexcept;
@@ -77,22 +79,21 @@ class Analysis {
 
   [[nodiscard]] std::string slice_from(std::size_t offset) const;
   Kind& kind_of(const errkb_hit& hit);
-  bool keep(const errkb_hit& hit, std::size_t first_line, std::size_t first_byte);
-  void read_unfinished_line();
-  void forget_unfinished_line();
+  const std::string& cause_of(const errkb_hit& hit, Kind& kind);
+  bool keep(const errkb_hit& hit);
+  void forget_unsettled_hits();
 
   const Library* library_;
   const Document* document_;
   Search search_;
-  Search last_line_search_;
   Owned<errkb_scanner> diagnosis_;
   std::size_t bytes_read_ = 0;
   bool has_read_line_end_ = true;
 
   std::map<std::string, Kind, std::less<>> kinds_;
-  std::deque<std::string> own_causes_;
+  std::map<std::vector<std::string>, std::string> causes_;  // By record and quoted captures.
   std::vector<Hit> hits_;
-  std::size_t settled_hits_ = 0;  // The others are of a line that may go on.
+  std::size_t settled_hits_ = 0;  // More text may change the others.
   Json verdict_;
   std::map<std::pair<std::size_t, const Kind*>, Json> explanations_;  // By line.
 };

@@ -69,18 +69,16 @@ Owned<errkb_report> Library::peek(errkb_scanner& scanner) const {
   return make(errkb_report_free, errkb_scanner_peek, &scanner);
 }
 
+void Library::peek_hits(errkb_scanner& scanner, errkb_hit_callback on_hit, void* user_data) const {
+  call(errkb_scanner_peek_hits, &scanner, on_hit, user_data);
+}
+
 Owned<errkb_report> Library::finish(errkb_scanner& scanner) const {
   return make(errkb_report_free, errkb_scanner_finish, &scanner);
 }
 
 Owned<errkb_report> Library::explain(const errkb_hit& hit) const {
   return make(errkb_report_free, errkb_hit_explain, &hit);
-}
-
-Json Library::describe(const std::string& id) const {
-  return Json::parse(
-      make(errkb_string_free, errkb_db_describe, db_.get(), id.c_str(), settings_.language.c_str())
-          .get());
 }
 
 std::string Library::markdown_of(const Json& result) const {

@@ -44,9 +44,9 @@ class Library {
   /// Returns whether to go on.
   bool feed(errkb_scanner& scanner, std::string_view bytes) const;
   [[nodiscard]] Owned<errkb_report> peek(errkb_scanner& scanner) const;
-  Owned<errkb_report> finish(errkb_scanner& scanner) const;
+  void peek_hits(errkb_scanner& scanner, errkb_hit_callback on_hit, void* user_data) const;
+  [[nodiscard]] Owned<errkb_report> finish(errkb_scanner& scanner) const;
   [[nodiscard]] Owned<errkb_report> explain(const errkb_hit& hit) const;
-  [[nodiscard]] Json describe(const std::string& id) const;
   [[nodiscard]] std::string markdown_of(const Json& result) const;
 
   /// `environment` is what the log shows. Returns the outcome.

@@ -90,6 +90,13 @@ std::optional<Mark> Marks::on_line(std::size_t line) const {
   return Mark{line, hit.span, role, &hit, entry};
 }
 
+std::optional<Mark> Marks::reaching(std::size_t line) const {
+  if (const std::optional<Mark> own = on_line(line)) return own;
+  const Hit* before = analysis_->hit_before(line);
+  const std::optional<Mark> mark = before != nullptr ? on_line(before->line) : std::nullopt;
+  return mark && mark->span.end > document_->span_of_line(line).begin ? mark : std::nullopt;
+}
+
 std::optional<Mark> Marks::root() const {
   const auto line = line_of(member(analysis_->verdict(), "root"));
   return line ? on_line(*line) : std::nullopt;

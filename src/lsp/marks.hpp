@@ -34,6 +34,8 @@ class Marks {
   Marks(const Document& document, const Analysis& analysis);
 
   [[nodiscard]] std::optional<Mark> on_line(std::size_t line) const;
+  /// As on_line(), but also the mark of a message that a container runtime cut into several lines.
+  [[nodiscard]] std::optional<Mark> reaching(std::size_t line) const;
   [[nodiscard]] std::optional<Mark> root() const;
   /// The root; then of each kind of error in turn its first line, its last, its second and so on.
   [[nodiscard]] Selection select(std::size_t limit) const;

@@ -1,5 +1,6 @@
 #include "lsp/presenter.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace errkb::lsp {
@@ -66,7 +67,7 @@ std::string Presenter::cause_of(const Mark& mark) const {
     if (std::string cause = text_or_empty(*mark.entry, "root_cause"); !cause.empty()) return cause;
   }
   if (mark.hit != nullptr) return *mark.hit->cause;
-  if (std::string id = text_or_empty(*mark.entry, "id"); !id.empty()) return id;
+  if (std::string id = mark.id(); !id.empty()) return id;
   return library_->say("No record knows this error.", "没有记录收录这个错误。");
 }
 
@@ -154,17 +155,21 @@ Json Presenter::match_of(const Mark& mark) const {
 }
 
 Json Presenter::hover(std::size_t line, bool as_markdown) const {
-  const std::optional<Mark> mark = marks_.on_line(line);
+  const std::optional<Mark> mark = marks_.reaching(line);
   if (!mark) return nullptr;
-  const Json match = match_of(*mark);
   std::string text;
   if (mark->role == Role::root) {
-    text = library_->markdown_of(analysis_->verdict());
+    // The advice goes first, since a hover shows few lines at a time.
+    Json rest = analysis_->verdict();
+    rest["root"] = nullptr;
+    rest["partial"] = false;
+    text = library_->markdown_of(*mark->entry) + "\n---\n\n" + library_->markdown_of(rest);
   } else {
     if (mark->role == Role::symptom && root_) {
       text = library_->say("**{}.** Fix that first.\n\n", "**{}**。请先修复那一行的错误。\n\n",
                            label_of(*mark));
     }
+    const Json match = match_of(*mark);
     text += match.is_null() ? cause_of(*mark) : library_->markdown_of(match);
   }
   return {{"contents", {{"kind", as_markdown ? "markdown" : "plaintext"}, {"value", text}}},
@@ -176,7 +181,7 @@ std::vector<Json> Presenter::matches_on(std::size_t first_line, std::size_t last
   std::set<std::string> ids{""};
   last_line = std::min(last_line, document_->line_count() - 1);
   for (std::size_t line = first_line; line <= last_line && matches.size() < most_matches; ++line) {
-    const std::optional<Mark> mark = marks_.on_line(line);
+    const std::optional<Mark> mark = marks_.reaching(line);
     if (mark && ids.insert(mark->id()).second) matches.push_back(match_of(*mark));
   }
   return matches;

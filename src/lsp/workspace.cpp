@@ -1,6 +1,8 @@
 #include "lsp/workspace.hpp"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 namespace errkb::lsp {
 namespace {
