@@ -13,8 +13,8 @@ QUIET_FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
-    # Whatever a page under test asks for, it reaches no host.
-    "--host-resolver-rules=MAP * ~NOTFOUND",
+    # Whatever a page under test asks for, it reaches no other machine.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 )
 
 
