@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import type { Server } from "./server";
 
 export const address = vscode.Uri.parse("errkb:errkb.md");
+const markdownPreview = "vscode.markdown.preview.editor";
 
 export class Explanation implements vscode.TextDocumentContentProvider {
   private readonly changes = new vscode.EventEmitter<vscode.Uri>();
@@ -25,7 +26,11 @@ export class Explanation implements vscode.TextDocumentContentProvider {
     const answer = await client.sendRequest<{ markdown: string }>("errkb/explain", { text });
     this.markdown = answer.markdown;
     this.changes.fire(address);
-    await vscode.commands.executeCommand("markdown.showPreviewToSide", address);
+    // The focus stays where it is, so the next explanation opens in the same place.
+    await vscode.commands.executeCommand("vscode.openWith", address, markdownPreview, {
+      viewColumn: vscode.ViewColumn.Beside,
+      preserveFocus: true,
+    });
   }
 }
 
