@@ -13,8 +13,9 @@ Json command(const std::string& title, const char* name, Json argument) {
 
 std::string Outcomes::title_of(const Json& fix, bool worked) const {
   std::string action = text_at(fix, "action");
-  if (fix.contains("why_fails"))
+  if (fix.contains("why_fails")) {
     action = library_->say("{} (a dead end)", "{}（无效做法）", action);
+  }
   return worked ? library_->say("This worked: {}", "有效：{}", action)
                 : library_->say("This did not work: {}", "无效：{}", action);
 }
