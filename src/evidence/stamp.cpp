@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 #include <utility>
@@ -19,6 +20,7 @@ constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t reach_bytes = 128;
 constexpr double day_s = 86400;
 constexpr int common_year = 2001;
+constexpr int leap_year = 2004;
 
 /// In `shape`, 9 stands for a digit and - for a date's separator. Unrolled for each literal, as it
 /// runs several times on every line with a time.
@@ -81,6 +83,32 @@ std::optional<FoundStamp> named_month_with_year(std::string_view text) {
   return found;
 }
 
+/// The month comes first, unless that number is too large for one.
+Stamp with_year_last(int first, int second, int year) {
+  return first > 12 ? Stamp{year, second, first} : Stamp{year, first, second};
+}
+
+/// Without padding, as Windows and .NET write them: "2025/3/6", "3/6/2025", "2025年3月6日".
+std::optional<FoundStamp> unpadded_date_ending(std::string_view text) {
+  const bool is_chinese = text.ends_with("日");
+  const std::array<std::string_view, 3> marks =
+      is_chinese ? std::array<std::string_view, 3>{"年", "月", "日"}
+                 : std::array<std::string_view, 3>{"/", "/", ""};
+  std::array<int, 3> fields{};
+  for (std::size_t index = fields.size(); index-- > 0;) {
+    if (!text.ends_with(marks.at(index))) return {};
+    text.remove_suffix(marks.at(index).size());
+    const std::size_t begin = start_of_last_digits(text);
+    if (begin == text.size() || text.size() - begin > 4) return {};
+    fields.at(index) = digits(text, begin, 4);
+    text = text.substr(0, begin);
+  }
+  const auto [first, second, third] = fields;
+  if (first >= 1970) return FoundStamp{{first, second, third}, text.size()};
+  if (is_chinese || (third >= 100 && third < 1970)) return {};
+  return FoundStamp{with_year_last(first, second, third < 100 ? 2000 + third : third), text.size()};
+}
+
 /// The date with which `text` ends.
 std::optional<FoundStamp> date_ending(std::string_view text) {
   const std::size_t end = text.size();
@@ -91,14 +119,18 @@ std::optional<FoundStamp> date_ending(std::string_view text) {
     return FoundStamp{{field(10, 4), field(5, 2), field(2, 2)}, end - 10};
   }
   if (ends_like(text, "99-99-9999")) {
-    return FoundStamp{{field(4, 4), field(10, 2), field(7, 2)}, end - 10};
+    return FoundStamp{with_year_last(field(10, 2), field(7, 2), field(4, 4)), end - 10};
   }
   if (ends_like(text, "99.99.9999")) {
     return FoundStamp{{field(4, 4), field(7, 2), field(10, 2)}, end - 10};
   }
   if (ends_like(text, "99-99-99")) {
-    return FoundStamp{{2000 + field(8, 2), field(5, 2), field(2, 2)}, end - 8};
+    // Spark puts the year first and the C locale the month. Few logs are from before 2013.
+    return FoundStamp{field(8, 2) > 12 ? Stamp{2000 + field(8, 2), field(5, 2), field(2, 2)}
+                                       : Stamp{2000 + field(2, 2), field(8, 2), field(5, 2)},
+                      end - 8};
   }
+  if (auto found = unpadded_date_ending(text)) return found;
   if (ends_like(text, "99-99")) return FoundStamp{{0, field(5, 2), field(2, 2)}, end - 5};
   if (auto found = named_month_with_year(text)) return found;
   // glog: a level's letter, then the month, unpadded in PyTorch, and the day.
@@ -133,6 +165,39 @@ std::optional<int> zone_in(std::string_view text) {
   if (!has_colon && !ends_like(text.substr(1, 4), "9999")) return {};
   const int seconds = 3600 * digits(text, 1, 2) + 60 * digits(text, has_colon ? 4 : 3, 2);
   return text.front() == '+' ? seconds : -seconds;
+}
+
+bool is_in_calendar(const Stamp& stamp) {
+  if (stamp.month < 1 || stamp.month > 12 || stamp.day < 1 || stamp.day > 31) return false;
+  return stamp.day <= 28 ||
+         (std::chrono::year(stamp.year != 0 ? stamp.year : leap_year) / stamp.month / stamp.day)
+             .ok();
+}
+
+void read_half_of_day(std::string_view rest, double& second) {
+  if (rest.size() < 3 || rest[2] != 'M' || (rest.size() > 3 && model::is_word(rest[3]))) return;
+  if (rest.starts_with(" A")) second = std::fmod(second, day_s / 2);
+  if (rest.starts_with(" P")) second = std::fmod(second, day_s / 2) + (day_s / 2);
+}
+
+/// As in "[Mar  6 17:42:19 2025]", and in "Thu Mar  6 17:42:19 UTC 2025" from ctime and `date`.
+void read_year_after(std::string_view line, FoundStamp& found) {
+  const bool has_weekday =
+      found.begin >= 4 &&
+      std::string_view("Mon Tue Wed Thu Fri Sat Sun ").find(line.substr(found.begin - 4, 4)) % 4 ==
+          0;
+  std::size_t at = found.end;
+  if (has_weekday && !ends_like(line.substr(at, 2), " 9")) {
+    constexpr std::size_t longest_zone = 5;
+    at = line.find(' ', at + 1);
+    if (at > found.end + 1 + longest_zone) return;
+  }
+  if (!ends_like(line.substr(at, 5), " 9999")) return;
+  const int year = digits(line, at + 1, 4);
+  const char next = at + 5 < line.size() ? line[at + 5] : ' ';
+  if (next != ']' && (!has_weekday || model::is_word(next) || year < 1970 || year > 2099)) return;
+  found.stamp.year = year;
+  found.end = at + (next == ']' ? 6 : 5);
 }
 
 std::optional<FoundStamp> find_uptime(std::string_view line) {
@@ -192,23 +257,21 @@ std::optional<FoundStamp> find_stamp(std::string_view line) {
   }
   const std::string_view start = line.substr(0, reach_bytes);
   for (std::size_t colon = start.find(':', 6); colon != npos; colon = start.find(':', colon + 1)) {
-    if (!ends_like(line.substr(colon - 2, 8), "99:99:99")) continue;
-    std::optional<FoundStamp> found = date_ending(line.substr(0, colon - 3));
-    if (!found) continue;
+    if (!ends_like(line.substr(colon - 1, 7), "9:99:99")) continue;
+    const bool is_padded = is_digit(line[colon - 2]);
+    const std::size_t hour = colon - (is_padded ? 2 : 1);
+    std::optional<FoundStamp> found = date_ending(line.substr(0, hour - 1));
+    // A progress bar's "10/20 0:00:12" is no date.
+    if (!found || !is_in_calendar(found->stamp) || (!is_padded && found->stamp.year == 0)) continue;
     Stamp& stamp = found->stamp;
-    if (stamp.month < 1 || stamp.month > 12 || stamp.day < 1 || stamp.day > 31) continue;
-    stamp.second = 3600 * digits(line, colon - 2, 2) + 60 * digits(line, colon + 1, 2) +
-                   digits(line, colon + 4, 2);
+    const int minute = digits(line, colon + 1, 2);
+    const int second = digits(line, colon + 4, 2);
+    if (minute > 59 || second > 60) continue;
+    stamp.second = 3600 * digits(line, hour, 2) + 60 * minute + second;
     found->end = read_fraction(line, colon + 6, stamp.second);
-    if (const std::string_view half = line.substr(found->end, 4);
-        half == " AM " || half == " PM ") {
-      stamp.second = std::fmod(stamp.second, day_s / 2) + (half == " PM " ? day_s / 2 : 0);
-    }
+    read_half_of_day(line.substr(found->end), stamp.second);
     stamp.zone_s = zone_in(line.substr(found->end));
-    if (stamp.year == 0 && ends_like(line.substr(found->end, 6), " 9999]")) {
-      stamp.year = digits(line, found->end + 1, 4);
-      found->end += 6;
-    }
+    if (stamp.year == 0) read_year_after(line, *found);
     return found;
   }
   return {};

@@ -65,8 +65,9 @@ model::LogTime LineClock::time_on(std::string_view line) const {
     return (day.time_since_epoch().count() * day_s) + static_cast<std::int64_t>(stamp.second);
   };
   if (stamp.year == 0) {
-    const std::int64_t seconds = seconds_in(year_);
-    return {seconds > latest_s_ ? seconds_in(year_ - 1) : seconds, true};
+    int year = seconds_in(year_) > latest_s_ ? year_ - 1 : year_;
+    while (stamp.month == 2 && stamp.day == 29 && !chrono::year(year).is_leap()) --year;
+    return {seconds_in(year), true};
   }
   return stamp.year >= first_year && stamp.year <= last_year
              ? model::LogTime{seconds_in(stamp.year)}

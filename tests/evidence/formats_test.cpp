@@ -25,6 +25,47 @@ TEST_CASE("times are read as loggers write them") {
   CHECK_FALSE(find_stamp("10/90 [01:10:00<09:00:00]"));
 }
 
+TEST_CASE("each form of a date gives the same day") {
+  for (const char* line :
+       {"2025.03.06 17:42:19 x", "06.03.2025 17:42:19 x", "20250306-17:42:19:606|x",
+        "10.0.0.1 - - [06/Mar/2025:17:42:19 +0800] x", "1:M 06 Mar 2025 17:42:19.123 # x",
+        "06-Mar-2025 17:42:19.123 SEVERE", "Mar 06, 2025 5:42:19 PM x", "Mar 6, 2025 05:42:19 PM",
+        "E20250306 17:42:19.1 7 a.cc:1]", "[03/06/25 17:42:19] ERROR", "[3/6/2025 5:42:19 PM] x",
+        "3/6/25 17:42:19 x", "2025/3/6 17:42:19 x", "2025年3月6日 17:42:19 x",
+        "2025年03月06日 17:42:19", "Thu Mar  6 17:42:19 2025 x", "Thu Mar  6 17:42:19 UTC 2025",
+        "[Thu Mar 06 17:42:19.123456 2025] [core:error]"}) {
+    CAPTURE(std::string_view(line));
+    CHECK(to_text(stamp_in(line)) == "2025-03-06 17:42:19");
+  }
+}
+
+TEST_CASE("the day comes first where the month cannot") {
+  CHECK(to_text(stamp_in("25/03/2025 17:42:19")) == "2025-03-25 17:42:19");
+  CHECK(to_text(stamp_in("25/3/2025 7:42:19")) == "2025-03-25 07:42:19");
+}
+
+TEST_CASE("twelve o'clock starts each half of the day") {
+  CHECK(to_text(stamp_in("03/06/2025 12:00:01 AM x")) == "2025-03-06 00:00:01");
+  CHECK(to_text(stamp_in("03/06/2025 12:00:01 PM x")) == "2025-03-06 12:00:01");
+  CHECK(to_text(stamp_in("03/06/2025 05:00:01 PMIX x")) == "2025-03-06 05:00:01");
+}
+
+TEST_CASE("a number after the time is a year only in brackets or after a weekday") {
+  for (const char* line : {"I0306 17:42:19.1 2025 a.cc:1]", "Mar  6 17:42:19 host 2025 x",
+                           "Thu Mar  6 17:42:19 20251 x", "Thu Mar  6 17:42:19"}) {
+    CHECK(to_text(stamp_in(line)) == "03-06 17:42:19");
+  }
+}
+
+TEST_CASE("what no calendar or clock shows is no time") {
+  for (const char* line : {"2025-02-29 10:00:00", "Apr 31 10:00:00", "2025-13-01 10:00:00",
+                           "2025-03-06 10:61:00", "Epoch 1 10/20 0:00:12", "17:42:19 x"}) {
+    CAPTURE(std::string_view(line));
+    CHECK_FALSE(find_stamp(line));
+  }
+  CHECK(stamp_in("[   12.345678] x").is_uptime());
+}
+
 TEST_CASE("a time without a year takes the nearest") {
   CHECK(stamp_in("Jan  1 00:00:05 a") - stamp_in("2024-12-31 23:59:55") == 10);
   CHECK(stamp_in("2025-01-01 00:00:05") - stamp_in("Dec 31 23:59:55 a") == 10);
