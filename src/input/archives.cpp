@@ -200,6 +200,7 @@ class Zip final : public Archive {
     }
     is_encrypted_ = archive_entry_is_encrypted(entry) != 0;
     has_size_ = archive_entry_size_is_set(entry) != 0;
+    is_empty_ = has_size_ && archive_entry_size(entry) == 0;
     is_member_reported_ = false;
     return entry;
   }
@@ -215,7 +216,8 @@ class Zip final : public Archive {
 
   void account_for(const Block& block) override {
     budget().spend_on_output(block.bytes.size());
-    if (block.status >= ARCHIVE_OK) return;
+    // libarchive 3.6 fails on an empty LZMA member, in which there is nothing to miss.
+    if (block.status >= ARCHIVE_OK || (is_empty_ && method() == "lzma")) return;
     if (block.status == ARCHIVE_FATAL && feed().has_ended()) {
       note_last_damage();
       return;
@@ -274,6 +276,7 @@ class Zip final : public Archive {
 
   bool is_encrypted_ = false;
   bool has_size_ = false;  ///< Otherwise it follows the data, in a descriptor.
+  bool is_empty_ = false;
   bool is_member_reported_ = false;
 };
 

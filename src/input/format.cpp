@@ -8,7 +8,7 @@
 namespace errkb::input {
 namespace {
 
-constexpr std::array<std::pair<std::string_view, Format>, 11> magics{{
+constexpr std::array<std::pair<std::string_view, Format>, 14> magics{{
     {"\x1f\x8b\x08", Format::gzip},
     {zstd_magic, Format::zstd},
     {xz_magic, Format::xz},
@@ -20,6 +20,9 @@ constexpr std::array<std::pair<std::string_view, Format>, 11> magics{{
     {"PK00PK\3\4", Format::zip},
     {"7z\xbc\xaf\x27\x1c", Format::seven_zip},
     {"Rar!\x1a\x07", Format::rar},
+    {"\x1f\x9d", Format::compress},
+    {"LZIP\1", Format::lzip},
+    {"\x89LZO", Format::lzop},
 }};
 
 unsigned byte_at(std::string_view bytes, std::size_t offset) {
@@ -94,8 +97,16 @@ std::string_view name_of(Format format) {
     case Format::zip: return "zip";
     case Format::seven_zip: return "7z";
     case Format::rar: return "rar";
+    case Format::compress: return "compress (.Z)";
+    case Format::lzip: return "lzip";
+    case Format::lzop: return "lzop";
   }
   return "plain";
+}
+
+bool is_only_named(Format format) {
+  return format == Format::seven_zip || format == Format::rar || format == Format::compress ||
+         format == Format::lzip || format == Format::lzop;
 }
 
 bool may_be_skippable_frame(std::string_view head) {

@@ -6,7 +6,21 @@
 
 namespace errkb::input {
 
-enum class Format : std::uint8_t { plain, gzip, zstd, xz, bzip2, lz4, tar, zip, seven_zip, rar };
+enum class Format : std::uint8_t {
+  plain,
+  gzip,
+  zstd,
+  xz,
+  bzip2,
+  lz4,
+  tar,
+  zip,
+  seven_zip,
+  rar,
+  compress,
+  lzip,
+  lzop
+};
 
 constexpr std::size_t tar_block_bytes = 512;
 
@@ -19,6 +33,8 @@ constexpr std::string_view legacy_lz4_magic = "\x02\x21\x4c\x18";
 Format format_of(std::string_view head);
 
 std::string_view name_of(Format format);
+/// Not read, but known, so that the logs in it are not skipped as binary without a word.
+bool is_only_named(Format format);
 
 /// Whether `head`, however short, fits the magic of the frames that zstd and lz4 both skip.
 bool may_be_skippable_frame(std::string_view head);

@@ -120,7 +120,7 @@ std::optional<Entry> Unpacker::open(Entry entry, Lookahead& content) {
 
 std::optional<model::Text> Unpacker::refusal(Format format) const {
   const Limits& limits = budget_.limits();
-  if (format == Format::seven_zip || format == Format::rar) {
+  if (is_only_named(format)) {
     return say("{} archives are not read; unpack it first", "不支持读取 {} 压缩包；请先解压",
                name_of(format));
   }
