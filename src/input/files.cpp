@@ -1,6 +1,7 @@
 #include "input/files.hpp"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -19,6 +20,7 @@ using model::Error;
 using model::Fault;
 
 constexpr std::size_t chunk_bytes = std::size_t{128} * 1024;
+constexpr std::uint64_t no_bound = std::numeric_limits<std::uint64_t>::max();
 
 /// Page-aligned: on some CPUs the kernel copies four times slower into anything else.
 struct alignas(4096) Buffer {
@@ -28,12 +30,21 @@ struct alignas(4096) Buffer {
 [[noreturn]] void fail(std::error_code error) { throw Error(Fault::io, {error.message(), {}}); }
 [[noreturn]] void fail_with_errno() { fail({errno, std::generic_category()}); }
 
+/// Does not wait for a FIFO's writer.
 int open_for_reading(const std::string& path) {
-  for (;;) {
-    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY);
+  for (int no_wait = O_NONBLOCK;;) {
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY | no_wait);
     if (descriptor >= 0) return descriptor;
+    // A file server's lease is only given up to a caller that waits.
+    if (errno == EWOULDBLOCK && std::exchange(no_wait, 0) != 0) continue;
     if (errno != EINTR) fail_with_errno();
   }
+}
+
+bool becomes_readable(int descriptor) {
+  constexpr int patience_ms = 50;
+  pollfd waited{descriptor, POLLIN, 0};
+  return ::poll(&waited, 1, patience_ms) > 0;
 }
 
 /// Files in /proc claim to be empty, so a size of 0 is no bound.
@@ -41,7 +52,7 @@ std::uint64_t size_bound(int descriptor) {
   struct stat status{};
   return ::fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0
              ? static_cast<std::uint64_t>(status.st_size)
-             : std::numeric_limits<std::uint64_t>::max();
+             : no_bound;
 }
 
 }  // namespace
@@ -107,20 +118,28 @@ void Walker::enter(const std::string& path, Identity identity) {
   ancestors_.push_back({identity, std::move(children)});
 }
 
-FileSource::FileSource(const std::string& path)
-    : descriptor_(open_for_reading(path)), bytes_left_(size_bound(descriptor_)) {}
+FileSource::FileSource(const std::string& path, std::function<void()> while_waiting)
+    : while_waiting_(std::move(while_waiting)),
+      descriptor_(open_for_reading(path)),
+      bytes_left_(size_bound(descriptor_)),
+      may_wait_(bytes_left_ == no_bound) {}
 
 FileSource::~FileSource() { ::close(descriptor_); }
 
 std::size_t FileSource::read(std::span<char> into) {
   while (bytes_left_ > 0) {
+    if (may_wait_ && !becomes_readable(descriptor_)) {
+      if (while_waiting_) while_waiting_();
+      continue;
+    }
     const ssize_t count =
         ::read(descriptor_, into.data(), std::min<std::uint64_t>(bytes_left_, into.size()));
     if (count >= 0) {
       bytes_left_ -= static_cast<std::uint64_t>(count);
       return static_cast<std::size_t>(count);
     }
-    if (errno != EINTR) fail_with_errno();
+    may_wait_ = may_wait_ || errno == EAGAIN;
+    if (errno != EINTR && errno != EAGAIN) fail_with_errno();
   }
   return 0;
 }

@@ -58,14 +58,17 @@ class Walker {
 /// output is being appended to the file. Opening fails as reading does.
 class FileSource final : public ByteSource {
  public:
-  explicit FileSource(const std::string& path);
+  /// `while_waiting` is called now and then while a pipe has nothing to give. It may throw.
+  explicit FileSource(const std::string& path, std::function<void()> while_waiting = {});
   ~FileSource() override;
 
   std::size_t read(std::span<char> into) override;
 
  private:
+  std::function<void()> while_waiting_;
   int descriptor_;
   std::uint64_t bytes_left_;
+  bool may_wait_;
 };
 
 struct Visitor {
