@@ -10,6 +10,7 @@
 
 #include "input/content.hpp"
 #include "input/format.hpp"
+#include "model/ascii.hpp"
 
 namespace errkb::input {
 namespace {
@@ -59,10 +60,29 @@ bool agree(std::string_view left, std::string_view right) {
   return !left.empty() && !right.empty() && (left.starts_with(right) || right.starts_with(left));
 }
 
+/// For app.log: app.log.1, app.log-20250306, app.log.old or app.1.log.
+bool is_rotated_name(std::string_view name, std::string_view original) {
+  const auto is_rotation_mark = [](std::string_view mark) {
+    return mark == ".old" || mark == ".bak" ||
+           (mark.size() >= 2 && mark.find_first_of(".-_") == 0 && model::is_digit(mark[1]));
+  };
+  if (name.starts_with(original)) return is_rotation_mark(name.substr(original.size()));
+  const std::size_t dot = original.rfind('.');
+  return dot != std::string_view::npos && name.size() > original.size() &&
+         name.starts_with(original.substr(0, dot)) && name.ends_with(original.substr(dot)) &&
+         is_rotation_mark(name.substr(dot, name.size() - original.size()));
+}
+
 }  // namespace
 
 struct Tails::Tail {
   explicit Tail(File found) : file(std::move(found)), bytes(file.path) {}
+
+  /// Whether `other` has the first and the last of the bytes read so far, in their places.
+  bool is_held_by(const OpenFile& other, std::string& buffer) const {
+    return other.read(offset - mark.size(), mark.size(), buffer) == mark &&
+           other.read(0, head.size(), buffer) == head;
+  }
 
   File file;
   OpenFile bytes;
@@ -82,16 +102,49 @@ Tails::~Tails() = default;
 /// logrotate's copytruncate leaves what has been read already under a longer name.
 bool Tails::is_copy(const File& file, std::string_view head) const {
   return !is_first_poll_ && std::ranges::any_of(tails_, [&](const Tail& tail) {
-    const std::string& path = tail.file.path;
-    return file.path.size() > path.size() && file.path.starts_with(path) &&
-           (agree(head, tail.head) || agree(head, tail.former_head));
+    if (!is_rotated_name(file.path, tail.file.path)) return false;
+    std::string buffer;
+    const std::string_view original = tail.bytes.read(0, head_bytes, buffer);
+    // Only where the original has been truncated can a copy have more than it.
+    return original.starts_with(head) || agree(head, tail.former_head) ||
+           (!original.starts_with(tail.head) && agree(head, tail.head));
   });
+}
+
+/// What was written between the last poll and the truncation is now in the copy alone.
+void Tails::read_rest_from_copy(const Tail& tail) {
+  for (const auto& [identity, passed] : passed_over_) {
+    if (!passed.is_copy || passed.file.size <= tail.offset ||
+        !is_rotated_name(passed.file.path, tail.file.path)) {
+      continue;
+    }
+    std::optional<OpenFile> copy;
+    try {
+      if (!tail.is_held_by(copy.emplace(passed.file.path), buffer_)) continue;
+    } catch (const model::Error&) {
+      continue;  // It has been compressed meanwhile.
+    }
+    for (std::uint64_t offset = tail.offset;;) {
+      const std::string_view bytes = copy->read(offset, chunk_bytes, buffer_);
+      if (bytes.empty()) return;
+      offset += bytes.size();
+      listener_.on_bytes(tail.number, tail.file, bytes);
+    }
+  }
 }
 
 void Tails::consider(const File& file, std::size_t typed_bytes) {
   found_.insert(file.identity);
-  const auto is_same = [&](const Tail& tail) { return tail.file.identity == file.identity; };
-  if (passed_over_.contains(file.identity) || std::ranges::any_of(tails_, is_same)) return;
+  if (followed_.contains(file.identity)) return;
+  const bool is_selected = selection_->includes(file.path, typed_bytes);
+  if (const auto passed = passed_over_.find(file.identity); passed != passed_over_.end()) {
+    File& judged = passed->second.file;
+    judged.path = file.path;
+    if (judged.size == file.size && judged.modified_s == file.modified_s) return;
+    passed_over_.erase(passed);
+  }
+  // At first, an archive may hold members that are selected.
+  if (!is_selected && !is_first_poll_) return;
   if (!file.is_regular) {
     throw model::Error(model::Fault::io,
                        model::say("only regular files can be followed", "只能跟踪普通文件"));
@@ -105,11 +158,13 @@ void Tails::consider(const File& file, std::size_t typed_bytes) {
     return;
   }
   const bool is_packed = format_of(head) != Format::plain || (is_binary(head) && !file.is_named);
-  if (is_packed || is_copy(file, head) || !selection_->includes(file.path, typed_bytes)) {
-    passed_over_.insert(file.identity);
+  if (is_packed || is_copy(file, head)) {
+    passed_over_.emplace(file.identity, PassedOver{file, !is_packed});
     if (is_packed && is_first_poll_) listener_.on_packed(file, typed_bytes);
     return;
   }
+  if (!is_selected) return;
+  followed_.insert(file.identity);
   tail.number = ++tails_started_;
   tails_.splice(tails_.end(), opened);
 }
@@ -136,14 +191,15 @@ void Tails::find_files() {
       }
     }
   }
-  std::erase_if(passed_over_, [this](const Identity& file) { return !found_.contains(file); });
+  std::erase_if(passed_over_,
+                [this](const auto& passed) { return !found_.contains(passed.first); });
   is_first_poll_ = false;
 }
 
 bool Tails::read_on(Tail& tail) {
   const struct stat status = tail.bytes.status();
-  if (tail.bytes.read(tail.offset - tail.mark.size(), tail.mark.size(), buffer_) != tail.mark ||
-      tail.bytes.read(0, tail.head.size(), buffer_) != tail.head) {
+  if (!tail.is_held_by(tail.bytes, buffer_)) {
+    read_rest_from_copy(tail);
     listener_.on_end(std::exchange(tail.number, ++tails_started_));
     tail.former_head = std::exchange(tail.head, {});
     tail.mark.clear();
@@ -175,7 +231,10 @@ void Tails::poll() {
       problems_.push_back({error.summary(), tail->file.path});
       is_kept = found_.contains(tail->file.identity);
     }
-    if (!is_kept) listener_.on_end(tail->number);
+    if (!is_kept) {
+      followed_.erase(tail->file.identity);
+      listener_.on_end(tail->number);
+    }
     tail = is_kept ? std::next(tail) : tails_.erase(tail);
   }
 }

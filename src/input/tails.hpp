@@ -36,10 +36,15 @@ class Tails {
  private:
   using Identity = decltype(File::identity);
   struct Tail;
+  struct PassedOver {
+    File file;  ///< As it was judged. Once it changes, or its inode is reused, it is judged anew.
+    bool is_copy;
+  };
 
   void find_files();
   void consider(const File& file, std::size_t typed_bytes);
   [[nodiscard]] bool is_copy(const File& file, std::string_view head) const;
+  void read_rest_from_copy(const Tail& tail);
   /// Returns whether to keep following it.
   bool read_on(Tail& tail);
 
@@ -47,7 +52,8 @@ class Tails {
   const Selection* selection_;
   Listener listener_;
   std::list<Tail> tails_;  // The oldest first, so that a rotated file ends before its successor.
-  std::set<Identity> passed_over_;
+  std::set<Identity> followed_;  // Those of the tails.
+  std::map<Identity, PassedOver> passed_over_;
   std::set<Identity> found_;  // At the last poll.
   std::set<std::string> paths_seen_;
   std::vector<model::Problem> problems_;
