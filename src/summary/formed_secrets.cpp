@@ -171,6 +171,28 @@ void find_private_keys(std::string_view text, std::vector<Span>& secrets) {
   }
 }
 
+/// A full line of a PEM or OpenSSH body, whose header is on some earlier line.
+bool is_key_line(std::string_view run) {
+  // Random base64 has two capitals in five; names in camel case have far fewer.
+  return (run.size() == 64 || run.size() == 70) && std::ranges::count_if(run, is_upper) >= 14 &&
+         std::ranges::count_if(run, is_lower) >= 8;
+}
+
+void find_key_lines(std::string_view text, std::vector<Span>& secrets) {
+  constexpr std::size_t step = 64;
+  const auto is_base64 = [](char byte) { return is_alphanumeric(byte) || is_among(byte, "+/"); };
+  for (std::size_t probe = step - 1; probe < text.size(); probe += step) {
+    if (!is_base64(text[probe])) continue;
+    std::size_t begin = run_begin(text, probe, is_base64);
+    probe = run_end(text, probe, is_base64);
+    const char before = byte_at(text, begin - 1);
+    if (before == '\\' && text[begin] == 'n') ++begin;
+    if (is_among(before, " \t\"'\\") && is_key_line(text.substr(begin, probe - begin))) {
+      secrets.push_back({begin, probe});
+    }
+  }
+}
+
 void find_webhooks(std::string_view text, std::vector<Span>& secrets) {
   constexpr std::string_view start = "hooks.slack.com/services/";
   for (std::size_t at = text.find(start); at != npos; at = text.find(start, at)) {
@@ -185,6 +207,7 @@ void find_webhooks(std::string_view text, std::vector<Span>& secrets) {
 void find_formed_secrets(std::string_view text, std::vector<Span>& secrets) {
   find_tokens(text, secrets);
   find_private_keys(text, secrets);
+  find_key_lines(text, secrets);
   find_webhooks(text, secrets);
   if (text.find('@') == npos) return;
   for (std::size_t at = text.find("://"); at != npos; at = text.find("://", at + 1)) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "summary/line_shape.hpp"
 #include "summary/secrets.hpp"
 
 namespace errkb::summary {
@@ -18,6 +19,7 @@ std::vector<Span> secrets_in(std::string_view text) {
   std::vector<Span> found;
   find_named_secrets(text, found);
   find_formed_secrets(text, found);
+  find_flag_secrets(text, found);
   std::ranges::sort(found, {}, &Span::begin);
   std::vector<Span> secrets;
   for (const Span& span : found) {
@@ -35,12 +37,13 @@ Secrets overlapping(Secrets secrets, Span part) {
   return {first, std::ranges::lower_bound(first, secrets.end(), part.end, {}, &Span::begin)};
 }
 
-std::string masked(std::string_view text, Span part, Secrets secrets) {
+std::string masked(std::string_view text, Span part, Secrets secrets,
+                   std::string_view mark = redaction_mark) {
   std::string result;
   std::size_t at = part.begin;
   for (const Span& secret : overlapping(secrets, part)) {
     if (secret.begin > at) result += text.substr(at, secret.begin - at);
-    result += redaction_mark;
+    result += mark;
     at = secret.end;
   }
   if (at < part.end) result += text.substr(at, part.end - at);
@@ -78,6 +81,14 @@ std::string masked_capture(const model::Hit& hit, const std::string& value, Secr
 
 std::string redacted(std::string_view text) {
   return masked(text, {0, text.size()}, secrets_in(text));
+}
+
+std::string redacted_shape(std::string_view shape, std::string_view line) {
+  const std::vector<Span> secrets = secrets_in(line);
+  if (secrets.empty()) return redacted(shape);
+  std::string anew;
+  append_shape(masked(line, {0, line.size()}, secrets, "0"), anew);  // A number becomes a variable.
+  return redacted(anew);
 }
 
 void redact(model::Hit& hit) {

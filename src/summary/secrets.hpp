@@ -16,4 +16,8 @@ void find_named_secrets(std::string_view text, std::vector<model::Span>& secrets
 /// Appends the secrets that show by their form: vendors' tokens, URLs' passwords, PEM keys.
 void find_formed_secrets(std::string_view text, std::vector<model::Span>& secrets);
 
+/// Appends the passwords that known programs take with a one-letter flag: mysql -p..., sshpass -p
+/// ...
+void find_flag_secrets(std::string_view text, std::vector<model::Span>& secrets);
+
 }  // namespace errkb::summary

@@ -56,8 +56,9 @@ ShapeCounts ShapeCounts::redacted() const {
   ShapeCounts masked;
   masked.ungrouped_ = ungrouped_;
   for (auto [shape, count] : counts_) {
+    const std::string masked_shape = redacted_shape(shape, count.sample.text);
     count.sample.text = summary::redacted(count.sample.text);
-    masked.add(summary::redacted(shape), count);
+    masked.add(masked_shape, count);
   }
   return masked;
 }

@@ -68,6 +68,13 @@ TEST_CASE("the value of a secret name is masked in every notation") {
                            "ALTER ROLE a PASSWORD '§'",
                            "_authToken=§",
                            "DB_PASS=§",
+                           "mysql -u root -p§ shop",
+                           "/usr/bin/mysqldump -h db -p'§'",
+                           "Command '['mysql', '-uroot', '-p§', 'shop']' failed",
+                           "Command 'mariadb -p§' failed",
+                           "sshpass -p § ssh -p 22 host",
+                           R"([\"docker\", \"login\", \"-p\", \"§\"])",
+                           "redis-cli -h cache -a § ping",
                            "postgres://app:§@db:5432/x",
                            "redis://:§@cache",
                            "app:§@tcp(db:3306)/x",
@@ -99,6 +106,9 @@ TEST_CASE("headers, signatures and keys are masked") {
   const std::string label = std::string("RSA PRIVATE") + " KEY-----";
   check_masks("bad key -----BEGIN " + label + "§-----END " + label, "\\n" + filler(64) + "\\n");
   check_masks("-----BEGIN " + label + " §", filler(64) + " " + filler(9));
+  for (const char* form : {"§", "ERROR § ", R"("\n§\n")"}) {
+    for (const std::size_t width : {64, 70}) check_masks(form, filler(width - 2) + "+/");
+  }
 }
 
 TEST_CASE("vendors' tokens are masked wherever they stand") {
@@ -141,20 +151,27 @@ TEST_CASE("ordinary error text stays readable") {
                            "Token::parse failed",
                            "密码错误",
                            "password= user=bob",
+                           "mysql -u root -p shop",
+                           "mysql -P3306 --protocol=tcp | tar -pxf a",
+                           "gcc -I/usr/include/mysql/x -lmysqlclient -pthread",
+                           "docker run --name mongo -p 27017:27017",
+                           "sshpass -f file ssh -p 22 host",
+                           "AbstractTransactionalMessageListenerContainerFactoryBeanResolver",
                            "token=<*> password=\"<*>\""}) {
     CHECK(redacted(text) == text);
   }
 }
 
 TEST_CASE("no part of a secret survives in a redacted shape") {
-  for (const char* form :
-       {"login failed: password: §", "failed: run --token § now", "failed 密码：§",
-        "failed: password=§", "failed: mq://a:§@b", "failed: a:§@tcp(b)"}) {
+  for (const char* form : {"login failed: password: §", "failed: run --token § now",
+                           "failed 密码：§", "failed: password=§", "failed: mq://a:§@b",
+                           "failed: a:§@tcp(b)", "failed: /usr/bin/mysql -p§ shop"}) {
     for (const char* secret : {"swordfish", "x9!swordfish", "swordfish#12", "1(swordfish(x"}) {
       std::string shape;
       errkb::summary::append_shape(filled(form, secret), shape);
       CAPTURE(shape);
-      CHECK(redacted(shape).find("swordfish") == std::string::npos);
+      CHECK(errkb::summary::redacted_shape(shape, filled(form, secret)).find("swordfish") ==
+            std::string::npos);
     }
   }
 }
@@ -195,8 +212,9 @@ TEST_CASE("redacting twice changes nothing more") {
 }
 
 TEST_CASE("a megabyte of near secrets is redacted without delay") {
-  for (const char* part : {"token=", "PWD=/", "a://", "a://b:@", "sk-", "key=", "-u ", "Bearer ",
-                           "\\", "PRIVATE KEY ", "token:\"", "@tcp(", "密码：", "password=,"}) {
+  for (const char* part :
+       {"token=", "PWD=/", "a://", "a://b:@", "sk-", "key=", "-u ", "Bearer ", "\\", "PRIVATE KEY ",
+        "token:\"", "@tcp(", "密码：", "password=,", "mysql -p ", "login -p '", "aB3x"}) {
     std::string text;
     while (text.size() < 1'000'000) text += part;
     CHECK_FALSE(redacted(text).empty());
