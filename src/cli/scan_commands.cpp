@@ -1,5 +1,6 @@
 // The commands over archives of logs: scan, merge and learn.
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -48,6 +49,8 @@ void settle(Session& session) {
                     "SARIF 会列出每处命中，因此不能与 --summary 或 --baseline 同用"));
   }
   if (options.operands.empty()) options.operands.emplace_back("-");
+  // Or `| head` would pass the gate.
+  if (!options.fail_on.empty() && !options.follow) session.terminal.outlive_reader();
 }
 
 void print_hit(Terminal& out, const errkb_hit& hit) {
@@ -84,6 +87,10 @@ int conclude(Session& session, const errkb_report& handle, const Json& report) {
     session.terminal.warn(session.say("interrupted: the output is partial", "已中断：输出不完整"));
     return interrupted;
   }
+  if (report["partial"] == true && !session.options.follow) {
+    session.terminal.warn(session.say("a merged scan was interrupted: the output is partial",
+                                      "合并的扫描中有一次被中断：输出不完整"));
+  }
   if (has_problems) return failed;
   if (!session.options.fail_on.empty())
     return fails_gate(session.options, report) ? gate_failed : 0;
@@ -102,6 +109,14 @@ int finish_summary(Session& session, Scan& scan) {
   return conclude(session, *handle, summary);
 }
 
+/// Each followed file stays open.
+void raise_open_file_limit() {
+  rlimit limit{};
+  if (::getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  ::setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 void read_operands(Session& session, Scan& scan) {
   const std::vector<std::string>& paths = session.options.operands;
   scan.scanner();  // Until it is ready there is nothing to save, so Ctrl-C may end the program.
@@ -115,6 +130,7 @@ void read_operands(Session& session, Scan& scan) {
     session.terminal.warn(session.say("{}: {}; waiting for it", "{}：{}；等待中", printable(path),
                                       std::generic_category().message(errno)));
   }
+  raise_open_file_limit();
   scan.follow(paths);
 }
 
@@ -138,8 +154,10 @@ int list_hits(Session& session) {
   if (options.json) out.write(R"({"hits":[)");
   read_operands(session, scan);
   const Owned<errkb_report> handle = scan.finish();
-  const std::string json = json_of(*handle);
-  const Json report = Json::parse(json);
+  std::string json = json_of(*handle);
+  Json report = Json::parse(json);
+  // Following gives a summary, whose count would hide the list. ASCII keeps controls escaped.
+  if (report.erase("hits") > 0) json = report.dump(-1, ' ', true);
   if (!session.print_if_json("]," + json.substr(1)) && plan.mode == ERRKB_MODE_SCAN) {
     if (!report["matches"].empty()) {
       out.write("\n");
@@ -207,10 +225,15 @@ int run_learn(Session& session) {
   }
   std::ranges::replace(paths, std::string("-"), std::string("/dev/stdin"));
   const Scan scan(session, {.mode = ERRKB_MODE_SUMMARY});
+  catch_interrupts();
   const Owned<char> json = session.make(errkb_string_free, errkb_db_learn, db.get(),
                                         pointers_to(paths).data(), paths.size(), &scan.options());
   session.terminal.show_status({});
-  if (!json) return interrupted;
+  if (!json) {
+    session.terminal.warn(
+        session.say("interrupted: nothing was learned", "已中断：未保存任何学习结果"));
+    return interrupted;
+  }
   const Json result = Json::parse(json.get());
   if (!session.print_if_json(json.get())) print_learned(session, result);
   return print_problems(session, result) ? failed : found;

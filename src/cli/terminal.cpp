@@ -62,6 +62,8 @@ std::optional<std::size_t> read_standard_input(std::span<char> into) {
     pollfd waited{STDIN_FILENO, POLLIN, 0};
     if (::poll(&waited, 1, patience_ms) <= 0) continue;
     const ssize_t count = ::read(STDIN_FILENO, into.data(), into.size());
+    // Ctrl-C ends the program at the other end too, and that is not the end of its log.
+    if (count == 0 && is_interrupted()) break;
     if (count >= 0) return count;
     if (errno != EINTR && errno != EAGAIN) {
       throw std::system_error(errno, std::generic_category(), "stdin");
@@ -119,7 +121,7 @@ void Terminal::flush() {
   if (interactive_ && !buffer_.empty()) show_status({});
   const int error = write_all(STDOUT_FILENO, buffer_);
   buffer_.clear();
-  if (error != 0) throw OutputFailure{error};
+  if (error != 0 && (error != EPIPE || !outlives_reader_)) throw OutputFailure{error};
 }
 
 void Terminal::warn(std::string_view message) {

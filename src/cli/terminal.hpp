@@ -43,6 +43,8 @@ class Terminal {
   [[nodiscard]] std::string styled(Style style, std::string_view text) const;
   void write(std::string_view text);
   void flush();
+  /// From now on, output that nobody reads any more is dropped, and the command goes on.
+  void outlive_reader() { outlives_reader_ = true; }
   /// Writes "errkb: message" to standard error, after what is waiting for standard output.
   void warn(std::string_view message);
 
@@ -56,6 +58,7 @@ class Terminal {
   bool interactive_;
   bool colour_;
   bool has_status_ = false;
+  bool outlives_reader_ = false;
   std::size_t columns_;
 };
 
