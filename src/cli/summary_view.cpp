@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "cli/advice_view.hpp"
 #include "cli/layout.hpp"
 #include "cli/page.hpp"
 #include "cli/progress_bar.hpp"
@@ -12,6 +13,7 @@ namespace {
 
 constexpr std::size_t templates_shown = 10;
 constexpr std::size_t count_columns = 11;
+constexpr std::size_t longest_sample_columns = 200;
 
 std::string grouped(const Json& number) {
   std::string digits = number.dump();
@@ -79,6 +81,16 @@ class SummaryView {
     }
   }
 
+  /// A signature's own names and numbers could be taken for the log's.
+  void print_sample(const std::string& lead, const Json& sample) {
+    Terminal& out = session_->terminal;
+    const std::size_t room = std::min(out.columns() - width_of(lead), longest_sample_columns);
+    out.write(
+        lead +
+        highlighted_line(out, text_at(sample, "text"), sample["span"][0], sample["span"][1], room) +
+        "\n");
+  }
+
   void print_record(const Json& record) {
     Terminal& out = session_->terminal;
     const std::string indent(count_columns, ' ');
@@ -87,6 +99,7 @@ class SummaryView {
               out.styled(severity == "error" ? Style::red : Style::yellow, severity) + " " +
               out.styled(Style::bold, printable(text_at(record, "id"))) + "\n");
     page_.row(indent, text_at(record, "signature"));
+    print_sample(indent + session_->say("Seen: ", "日志："), record["samples"][0]);
     if (const std::string period = period_of(record); !period.empty()) {
       page_.row(indent, period, Style::faint);
     }
@@ -124,9 +137,10 @@ class SummaryView {
       const Json& group = templates[index];
       // Whole, so that it can be pasted into `errkb new`.
       session_->terminal.write(count_lead(group) + printable(text_at(group, "template")) + "\n");
+      const std::string period = period_of(group);
       page_.row(std::string(count_columns, ' '),
-                fmt::format("{}:{}  {}", text_at(group["sample"], "file"),
-                            group["sample"]["line"].dump(), period_of(group)),
+                fmt::format("{}:{}{}", text_at(group["sample"], "file"),
+                            group["sample"]["line"].dump(), period.empty() ? "" : "  " + period),
                 Style::faint);
     }
     if (shown < templates.size()) {
