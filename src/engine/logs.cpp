@@ -68,7 +68,7 @@ void measure(const std::vector<std::string>& paths, const input::Selection& sele
 
 std::size_t LogSource::Watched::read(std::span<char> into) {
   watch_->check();
-  if (source_ == nullptr) source_ = &file_.emplace(path_);
+  if (source_ == nullptr) source_ = &file_.emplace(path_, [this] { watch_->check(); });
   const std::size_t count = source_->read(into);
   watch_->add_read(count);
   return count;
