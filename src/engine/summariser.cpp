@@ -108,7 +108,8 @@ void Summariser::end_log(const Log& log, const LogCounts& counts, std::uint64_t 
 void Summariser::conclude(model::Report& report, const Circumstances& circumstances, bool redact,
                           const summary::Summary* baseline) const {
   summary::Summary result = summary_;
-  if (redact) result.redact();
+  // A merge with one masked part is masked throughout, or its templates would not add up.
+  if (redact || result.is_redacted) result.redact();
   const Knowledge& knowledge = compiled_->knowledge;
   Json json = to_json(result, [&](const std::string& id, const summary::RecordCount& count) {
     const model::Hit& sample = count.samples.at(0);
@@ -122,7 +123,7 @@ void Summariser::conclude(model::Report& report, const Circumstances& circumstan
   if (baseline != nullptr) {
     // Masked on one side only, every template with a secret would seem new.
     summary::Summary before = *baseline;
-    if (before.is_redacted || redact) {
+    if (before.is_redacted || result.is_redacted) {
       before.redact();
       result.redact();
     }

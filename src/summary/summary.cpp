@@ -60,6 +60,7 @@ void Summary::add(const Summary& other) {
   totals = {totals.files + other.totals.files, totals.bytes + other.totals.bytes,
             totals.lines + other.totals.lines, totals.binary_files + other.totals.binary_files,
             totals.guessed_years + other.totals.guessed_years};
+  is_redacted = is_redacted || other.is_redacted;
   coarsen_to(other.unit_);
   for (const auto& [id, theirs] : other.records) {
     RecordCount& ours = records[id];
