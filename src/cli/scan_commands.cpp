@@ -92,8 +92,9 @@ int conclude(Session& session, const errkb_report& handle, const Json& report) {
                                       "合并的扫描中有一次被中断：输出不完整"));
   }
   if (has_problems) return failed;
-  if (!session.options.fail_on.empty())
+  if (!session.options.fail_on.empty()) {
     return fails_gate(session.options, report) ? gate_failed : 0;
+  }
   return errkb_report_match_count(&handle) == 0 ? nothing_found : found;
 }
 

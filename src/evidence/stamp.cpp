@@ -71,8 +71,9 @@ std::optional<FoundStamp> named_month_ending(std::string_view text) {
 /// "06/Mar/2025" and "06 Mar 2025", or "Mar 06, 2025".
 std::optional<FoundStamp> named_month_with_year(std::string_view text) {
   constexpr std::size_t length = 11;
-  if (text.size() < length || !ends_like(text, "9999") || is_digit(text[text.size() - 5]))
+  if (text.size() < length || !ends_like(text, "9999") || is_digit(text[text.size() - 5])) {
     return {};
+  }
   const int year = digits(text, text.size() - 4, 4);
   const std::size_t begin = text.size() - length;
   if (const int month = month_named(text.substr(begin + 3, 3)); month != 0) {

@@ -121,7 +121,7 @@ class Tar final : public Archive {
     archive_read_set_format_option(handle(), "tar", "read_concatenated_archives", "1");
   }
 
- private:
+ protected:
   archive_entry* next_entry() override {
     if (entry_after_gap_ != nullptr) return std::exchange(entry_after_gap_, nullptr);
     if (entries() > 0 && skip_data() < ARCHIVE_WARN) give_up(failure());
@@ -168,6 +168,7 @@ class Tar final : public Archive {
     if (block.status < ARCHIVE_OK) note_last_damage();
   }
 
+ private:
   /// Found past a damaged header, which is reported first.
   archive_entry* entry_after_gap_ = nullptr;
   std::uint64_t trailing_zeros_ = 0;
@@ -181,7 +182,7 @@ class Zip final : public Archive {
     archive_read_support_format_zip_streamable(handle());
   }
 
- private:
+ protected:
   archive_entry* next_entry() override {
     if (entries() > 0 && is_in_member()) drain_member();
     archive_entry* entry = nullptr;
@@ -242,6 +243,7 @@ class Zip final : public Archive {
     }
   }
 
+ private:
   /// libarchive tells it only in the format's name, as in "ZIP 6.3 (lzma)".
   [[nodiscard]] std::string_view method() const {
     std::string_view name = archive_format_name(handle());

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <system_error>
+#include <utility>
 
 #include "input/content.hpp"
 #include "input/format.hpp"
@@ -206,7 +207,7 @@ bool Tails::read_on(Tail& tail) {
     tail.offset = 0;
   }
   // Only up to the size just seen, so that one busy file does not starve the others.
-  while (tail.offset < static_cast<std::uint64_t>(status.st_size)) {
+  while (std::cmp_less(tail.offset, status.st_size)) {
     const std::string_view bytes = tail.bytes.read(tail.offset, chunk_bytes, buffer_);
     if (bytes.empty()) break;
     tail.head += bytes.substr(0, head_bytes - tail.head.size());

@@ -83,8 +83,9 @@ void find_flag_secrets(std::string_view text, std::vector<Span>& secrets) {
     }
     const std::size_t begin = is_joined ? at + 2 : run_end(text, at + 2, is_gap);
     const Span value = value_at(text, begin, is_joined ? lead : text[begin - 1]);
-    if (!is_no_password(text.substr(value.begin, value.end - value.begin)))
+    if (!is_no_password(text.substr(value.begin, value.end - value.begin))) {
       secrets.push_back(value);
+    }
     at = std::max(at, value.end - 1);
   }
 }

@@ -42,7 +42,7 @@ model::LogTime from_epoch(std::string_view text) {
 }  // namespace
 
 void LineClock::start_block(const text::Block& block, std::int64_t modified_s) {
-  constexpr std::int64_t latest_plausible_s = (last_year - first_year) * 365 * day_s;
+  constexpr std::int64_t latest_plausible_s = day_s * 365 * (last_year - first_year);
   // The log's clock may be in any zone.
   latest_s_ = std::clamp<std::int64_t>(modified_s, 0, latest_plausible_s) + day_s;
   const chrono::year_month_day date(chrono::sys_days(chrono::days(latest_s_ / day_s)));

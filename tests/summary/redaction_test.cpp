@@ -201,7 +201,7 @@ TEST_CASE("redacting twice changes nothing more") {
                                        "'",        "\\",       "&",      ",",
                                        ")",        "a",        "x9",     "<*>",
                                        "db://",    "@",        "/",      "ghp_" + filler(36)};
-  std::mt19937 chance(1);
+  std::mt19937 chance(1);  // NOLINT(bugprone-random-generator-seed): a failure must repeat.
   for (int round = 0; round < 20'000; ++round) {
     std::string text;
     for (int part = 0; part < 9; ++part) text += parts[chance() % parts.size()];
