@@ -106,7 +106,7 @@ std::optional<FoundStamp> unpadded_date_ending(std::string_view text) {
   }
   const auto [first, second, third] = fields;
   if (first >= 1970) return FoundStamp{{first, second, third}, text.size()};
-  if (is_chinese || (third >= 100 && third < 1970)) return {};
+  if (is_chinese || third < 10 || (third >= 100 && third < 1970)) return {};
   return FoundStamp{with_year_last(first, second, third < 100 ? 2000 + third : third), text.size()};
 }
 

@@ -58,8 +58,9 @@ TEST_CASE("a number after the time is a year only in brackets or after a weekday
 }
 
 TEST_CASE("what no calendar or clock shows is no time") {
-  for (const char* line : {"2025-02-29 10:00:00", "Apr 31 10:00:00", "2025-13-01 10:00:00",
-                           "2025-03-06 10:61:00", "Epoch 1 10/20 0:00:12", "17:42:19 x"}) {
+  for (const char* line :
+       {"2025-02-29 10:00:00", "Apr 31 10:00:00", "2025-13-01 10:00:00", "2025-03-06 10:61:00",
+        "Epoch 1 10/20 0:00:12", "shard 1/2/3 17:42:19", "17:42:19 x"}) {
     CAPTURE(std::string_view(line));
     CHECK_FALSE(find_stamp(line));
   }
