@@ -65,7 +65,7 @@ def split_messages(wrap):
     lines = []
     for number in range(60):
         filler = "." * chance.randrange(16384, 18000)
-        lines += [wrap(f"{filler} queue", False), wrap(f" q{number} is full {filler}", True)]
+        lines += [wrap(f"{filler} queue", False), wrap(f" q{number} is full {filler[:9000]}", True)]
     return "\n".join(lines) + "\n"
 
 
