@@ -384,6 +384,49 @@ ERRKB_API errkb_status errkb_matcher_label(const errkb_matcher* matcher,
                                            const uint64_t* offsets, size_t count, int32_t* labels,
                                            errkb_report** report, errkb_error** error);
 
+/* ---- Parts ---- */
+
+/* A file may be searched in parts, in any order and on any machines, and the parts then added up
+ * in order. The hits and the summary are those of errkb_scanner_feed_paths. All scanners involved
+ * are in ERRKB_MODE_SUMMARY, and have the same options and records. */
+
+/* Writes up to `capacity` bytes from `offset`, and sets `*length` to their number; 0 means the end.
+ * Returns 0, or an errno value: ECANCELED asks to stop, any other becomes the file's problem. */
+typedef int (*errkb_read_at_callback)(void* buffer, size_t capacity, uint64_t offset,
+                                      size_t* length, void* stream);
+
+/* A file that the caller reads. */
+typedef struct errkb_file {
+  size_t struct_size;
+  const char* name;
+  /* The start of `name`, where that is a folder that was asked for: the file is then skipped if it
+   * is binary, and `include` and `exclude` apply to it. NULL where the file itself was. */
+  const char* folder;
+  uint64_t size;    /* Nothing past it is read. 0: not known, so the file is one part. */
+  int64_t modified; /* In seconds since 1970. It gives dates their missing year. */
+  errkb_read_at_callback read;
+  void* stream;
+} errkb_file;
+#define ERRKB_FILE_INIT {sizeof(errkb_file), NULL, NULL, 0, 0, NULL, NULL}
+
+/* Searches from about byte `begin` to about byte `end`. Any ranges that tile the file will do: the
+ * library moves each cut to the end of a message, and gives what cannot be cut, such as an archive,
+ * to the part that begins at 0. No hit is announced or counted yet. `part` is opaque text for this
+ * version of errkb, which quotes the log unredacted; after a stop it is NULL. */
+ERRKB_API errkb_status errkb_scanner_search_part(errkb_scanner* scanner, const errkb_file* file,
+                                                 uint64_t begin, uint64_t end, char** part,
+                                                 errkb_error** error);
+
+/* Announces and counts what a part holds, with the whole file's lines and times. It must begin at
+ * 0, or where the last one ended. A file left unfinished marks the report as partial. */
+ERRKB_API errkb_status errkb_scanner_add_part(errkb_scanner* scanner, const char* part,
+                                              errkb_error** error);
+
+/* Gives a short part without hits, to add in place of `earlier` and `part` together, so that the
+ * next part can be added on another scanner. `earlier` is NULL where `part` begins at 0. */
+ERRKB_API errkb_status errkb_part_skip(const char* earlier, const char* part, char** stand_in,
+                                       errkb_error** error);
+
 /* ---- Learning ---- */
 
 /* Counts which known errors follow which in these logs, and stores those well above chance as
