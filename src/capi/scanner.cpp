@@ -1,4 +1,6 @@
 #include <atomic>
+#include <cerrno>
+#include <system_error>
 #include <variant>
 
 #include "capi/boundary.hpp"
@@ -59,6 +61,13 @@ class Turn {
   errkb_scanner* scanner_;
 };
 
+std::size_t checked_length(std::size_t length, std::span<char> buffer) {
+  if (length > buffer.size()) {
+    refuse(model::say("`read` gave more than `capacity`", "`read` 给出的长度超过了 `capacity`"));
+  }
+  return length;
+}
+
 class CallbackSource final : public input::ByteSource {
  public:
   CallbackSource(errkb_read_callback callback, void* stream)
@@ -69,16 +78,34 @@ class CallbackSource final : public input::ByteSource {
   std::size_t read(std::span<char> into) override {
     std::size_t length = 0;
     if (callback_(into.data(), into.size(), &length, stream_) != 0) throw engine::Stop();
-    if (length > into.size()) {
-      refuse(model::say("`read` gave more than `capacity`", "`read` 给出的长度超过了 `capacity`"));
-    }
-    return length;
+    return checked_length(length, into);
   }
 
  private:
   errkb_read_callback callback_;
   void* stream_;
 };
+
+engine::CallersFile callers_file(const errkb_file& file) {
+  const std::string name = required_text(file.name, "name");
+  required(file.read, "read");
+  if (file.folder != nullptr && !name.starts_with(file.folder)) {
+    refuse(model::say("`name` must start with `folder`", "`name` 必须以 `folder` 开头"));
+  }
+  const auto read = [file](std::uint64_t offset, std::span<char> into) {
+    std::size_t length = 0;
+    const int failure = file.read(into.data(), into.size(), offset, &length, file.stream);
+    if (failure == ECANCELED) throw engine::Stop();
+    if (failure != 0) {
+      throw model::Error(model::Fault::io, {std::generic_category().message(failure), {}});
+    }
+    return checked_length(length, into);
+  };
+  const bool is_named = file.folder == nullptr;
+  return {{{name, is_named, true, file.size, file.modified, {}},
+           is_named ? name.size() : std::strlen(file.folder)},
+          read};
+}
 
 engine::Scanner& summariser_of(errkb_scanner& scanner, const char* function) {
   auto* searcher = std::get_if<engine::Scanner>(&scanner.engine);
@@ -162,6 +189,35 @@ errkb_status errkb_scanner_add_summary(errkb_scanner* scanner, const errkb_sourc
     summariser_of(*scanner, "errkb_scanner_add_summary")
         .add_summary(read_source(required(summary, "summary")));
   });
+}
+
+errkb_status errkb_scanner_search_part(errkb_scanner* scanner, const errkb_file* file,
+                                       uint64_t begin, uint64_t end, char** part,
+                                       errkb_error** error) {
+  if (part != nullptr) *part = nullptr;
+  return advance(scanner, error, [&](auto& /*reader*/) {
+    char*& output = required(part, "the output");
+    const std::optional<std::string> text =
+        summariser_of(*scanner, "errkb_scanner_search_part")
+            .search_part(callers_file(read_options(&required(file, "file"))), {begin, end});
+    if (text) output = new_string(*text);
+  });
+}
+
+errkb_status errkb_scanner_add_part(errkb_scanner* scanner, const char* part, errkb_error** error) {
+  return advance(scanner, error, [&](auto& /*reader*/) {
+    summariser_of(*scanner, "errkb_scanner_add_part").add_part(&required(part, "part"));
+  });
+}
+
+errkb_status errkb_part_skip(const char* earlier, const char* part, char** stand_in,
+                             errkb_error** error) {
+  const auto skip = [&] {
+    *stand_in = new_string(engine::stand_in_for(
+        earlier == nullptr ? std::nullopt : std::optional<std::string_view>(earlier),
+        &required(part, "part")));
+  };
+  return guarded(error, skip, stand_in);
 }
 
 errkb_status errkb_scanner_peek(errkb_scanner* scanner, errkb_report** report,

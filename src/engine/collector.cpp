@@ -23,8 +23,8 @@ Collector::Collector(const CompiledKnowledge& compiled, const Options& options)
 /// Gives the harvest the log's own name, lines and times.
 void Collector::place(const Log& log, OpenLog& open, Harvest& harvest) {
   const auto shift = [&](auto& item) {
-    item.line += open.line_feeds;
-    item.time = item.time.or_else(open.last_time);
+    item.line += open.place.line_feeds;
+    item.time = item.time.or_else(open.place.last_time);
   };
   std::ranges::for_each(harvest.hits, shift);
   std::ranges::for_each(harvest.marks, shift);
@@ -36,18 +36,16 @@ void Collector::place(const Log& log, OpenLog& open, Harvest& harvest) {
         "record " + id,
         say("a pattern reached its step limit, so hits of this record may be missing from here on",
             "某个模式达到了步数上限，此处及之后可能漏掉该记录的命中"),
-        log.name, mark.line + open.line_feeds, id);
+        log.name, mark.line + open.place.line_feeds, id);
   }
   if (harvest.foreign_line != 0 && warnings_.size() < most_problems) {
     warnings_.try_emplace(
         "file " + log.name,
         say("UTF-16 and 8-bit text are mixed from here on, so errors may be missed",
             "从这里起混有 UTF-16 和 8 位编码的文本，可能漏掉错误"),
-        log.name, harvest.foreign_line + open.line_feeds);
+        log.name, harvest.foreign_line + open.place.line_feeds);
   }
-  open.line_feeds += harvest.line_feeds;
-  open.last_time = harvest.last_time.or_else(open.last_time);
-  open.ends_within_line = harvest.ends_within_line.value_or(open.ends_within_line);
+  open.place.advance({harvest.line_feeds, harvest.last_time, harvest.ends_within_line});
 }
 
 void Collector::take_segment(std::span<model::Hit> hits, const OpenLog& open,
@@ -101,7 +99,7 @@ void Collector::take(const std::shared_ptr<const Log>& log, Harvest& harvest,
 
 void Collector::end_log(const std::shared_ptr<const Log>& log) {
   const OpenLog& open = open_logs_[log];
-  summariser_.end_log(*log, open.counts, open.line_feeds + (open.ends_within_line ? 1 : 0));
+  summariser_.end_log(*log, open.counts, open.place.lines());
   findings_.end_input();
   paste_.end_input();
   open_logs_.erase(log);
@@ -118,12 +116,28 @@ void Collector::add_problem(model::Problem problem) {
 void Collector::add_summary(summary::SavedSummary saved) {
   summariser_.add(saved.summary);
   for (model::Problem& problem : saved.problems) add_problem(std::move(problem));
-  for (model::Problem& warning : saved.warnings) {
+  for (const model::Problem& warning : saved.warnings) {
     warnings_.try_emplace(
-        warning.record.empty() ? "file " + warning.file : "record " + warning.record,
-        std::move(warning));
+        warning.record.empty() ? "file " + warning.file : "record " + warning.record, warning);
   }
   has_partial_summary_ = has_partial_summary_ || saved.partial;
+}
+
+summary::SavedSummary Collector::release(LogPlace& place) {
+  if (!open_logs_.empty()) place = open_logs_.begin()->second.place;
+  summary::SavedSummary found{summariser_.release(), std::move(problems_), {}};
+  for (auto& [subject, warning] : warnings_) found.warnings.push_back(std::move(warning));
+  return found;
+}
+
+void Collector::add_stretch(const std::shared_ptr<const Log>& log, summary::SavedSummary found,
+                            const Summariser::LogCounts& counts, const LogPlace& length) {
+  OpenLog& open = open_logs_[log];
+  found.summary.shift(open.place.line_feeds, open.place.last_time);
+  for (model::Problem& warning : found.warnings) warning.line += open.place.line_feeds;
+  for (const auto& [record, count] : counts) open.counts[record] += count;
+  open.place.advance(length);
+  add_summary(std::move(found));
 }
 
 model::Match Collector::explain(const model::Hit& hit) const {

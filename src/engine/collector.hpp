@@ -32,6 +32,13 @@ class Collector {
   void end_log(const std::shared_ptr<const Log>& log);
   void add_problem(model::Problem problem);
   void add_summary(summary::SavedSummary saved);
+  void mark_as_partial() { has_partial_summary_ = true; }
+
+  /// For a summary: gives up all that was counted, and says how far the one open log has come.
+  summary::SavedSummary release(LogPlace& place);
+  /// What another collector released, of the next stretch of this log. `counts` are its summary's.
+  void add_stretch(const std::shared_ptr<const Log>& log, summary::SavedSummary found,
+                   const Summariser::LogCounts& counts, const LogPlace& length);
 
   /// For the hit that is being announced.
   [[nodiscard]] model::Match explain(const model::Hit& hit) const;
@@ -41,9 +48,7 @@ class Collector {
  private:
   struct OpenLog {
     std::uint64_t number = 0;
-    std::uint64_t line_feeds = 0;
-    bool ends_within_line = false;
-    model::LogTime last_time;
+    LogPlace place;
     Summariser::LogCounts counts;
   };
 

@@ -74,8 +74,9 @@ std::size_t LogSource::Watched::read(std::span<char> into) {
   return count;
 }
 
-LogSource::LogSource(const ChosenFile& chosen, const input::Selection& selection, Watch& watch)
-    : bytes_(chosen.file.path, nullptr, watch),
+LogSource::LogSource(const ChosenFile& chosen, const input::Selection& selection, Watch& watch,
+                     input::ByteSource* bytes)
+    : bytes_(chosen.file.path, bytes, watch),
       unpacker_(chosen.file.path, chosen.file.modified_s, bytes_, selection, chosen.typed_bytes),
       watch_(&watch),
       is_named_(chosen.file.is_named),

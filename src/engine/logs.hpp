@@ -12,6 +12,7 @@
 #include "engine/watch.hpp"
 #include "input/files.hpp"
 #include "input/unpacker.hpp"
+#include "model/log_time.hpp"
 #include "text/block_reader.hpp"
 #include "text/notebook.hpp"
 
@@ -29,6 +30,22 @@ struct Log {
   [[nodiscard]] bool is_skipped() const { return is_binary && !is_named; }
   /// `encoding` is the user's, or empty.
   [[nodiscard]] text::BlockReader new_reader(const std::string& encoding) const;
+};
+
+/// How far the reading of a log, or of a stretch of one, has come.
+struct LogPlace {
+  std::uint64_t line_feeds = 0;
+  model::LogTime last_time;
+  std::optional<bool> ends_within_line;  ///< Absent while there has been no text.
+
+  void advance(const LogPlace& by) {
+    line_feeds += by.line_feeds;
+    last_time = by.last_time.or_else(last_time);
+    if (by.ends_within_line) ends_within_line = by.ends_within_line;
+  }
+  [[nodiscard]] std::uint64_t lines() const {
+    return line_feeds + (ends_within_line.value_or(false) ? 1 : 0);
+  }
 };
 
 std::int64_t seconds_now();
@@ -66,7 +83,9 @@ void measure(const std::vector<std::string>& paths, const input::Selection& sele
 /// The logs in one file or stream, one after the other. Only Stop is thrown for what they hold.
 class LogSource {
  public:
-  LogSource(const ChosenFile& chosen, const input::Selection& selection, Watch& watch);
+  /// `bytes` gives the file, where it is not to be opened by its path.
+  LogSource(const ChosenFile& chosen, const input::Selection& selection, Watch& watch,
+            input::ByteSource* bytes = nullptr);
   LogSource(const std::string& name, input::ByteSource& stream, const input::Selection& selection,
             Watch& watch);
 

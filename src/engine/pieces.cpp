@@ -1,45 +1,8 @@
 #include "engine/pieces.hpp"
 
-#include "text/wrapping.hpp"
+#include "engine/cuts.hpp"
 
 namespace errkb::engine {
-namespace {
-
-std::size_t last_wide_cut(std::string_view bytes, const text::Encoding& encoding) {
-  const std::size_t unit = encoding.unit_bytes;
-  const auto line_begin = [&](std::size_t at) {
-    while (at > 0 && encoding.unit_at(bytes, at - unit) != U'\n') at -= unit;
-    return at;
-  };
-  std::size_t cut = line_begin(bytes.size() - (bytes.size() % unit));
-  while (cut > 0) {
-    const std::size_t begin = line_begin(cut - unit);
-    std::string line;  // Beyond ASCII, only its length in UTF-8 matters.
-    for (std::size_t at = begin; at < cut - unit; at += unit) {
-      const char32_t value = encoding.unit_at(bytes, at);
-      if (value < 0x80) line += static_cast<char>(value);
-      if (value >= 0x80 && value != U'\ufeff') line += "???";
-    }
-    if (!text::continues_on_next_line(line)) break;
-    cut = begin;
-  }
-  return cut;
-}
-
-/// Just past the last line that no other continues, else 0.
-std::size_t last_cut(std::string_view bytes, const text::Encoding& encoding) {
-  if (encoding.unit_bytes > 1) return last_wide_cut(bytes, encoding);
-  std::size_t cut = bytes.rfind('\n') + 1;
-  while (cut > 0) {
-    const std::string_view before = bytes.substr(0, cut - 1);
-    const std::size_t begin = before.rfind('\n') + 1;
-    if (!text::continues_on_next_line(before.substr(begin))) break;
-    cut = begin;
-  }
-  return cut;
-}
-
-}  // namespace
 
 Piece PieceReader::next(PieceBuffer& buffer) {
   Piece piece;

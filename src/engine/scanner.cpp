@@ -61,6 +61,10 @@ void Scanner::take(const std::shared_ptr<const Log>& log, Harvest& harvest) {
                   collecting_.search.wants_all_hits
                       ? Collector::Announce([this](const model::Hit& hit) { announce(hit); })
                       : Collector::Announce());
+  write_output();
+}
+
+void Scanner::write_output() {
   if (const std::string text = hit_list_.take_text(); !text.empty() && !options_.on_output(text)) {
     throw Stop();
   }
@@ -102,6 +106,7 @@ void Scanner::end_fed_input() {
   if (const std::optional<Stream> ended = std::exchange(fed_, std::nullopt)) end(*ended);
   fed_head_.clear();
   is_fed_packed_ = false;
+  end_parted_file();
 }
 
 void Scanner::unless_stopped(const std::function<void()>& step) {

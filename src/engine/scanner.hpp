@@ -4,8 +4,11 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <unordered_map>
 
 #include "engine/collector.hpp"
+#include "engine/part.hpp"
+#include "engine/part_reader.hpp"
 #include "render/hit_list.hpp"
 
 namespace errkb::engine {
@@ -42,6 +45,9 @@ class Scanner {
   /// Returns only once it is stopped.
   void follow(const std::vector<std::string>& paths);
   void add_summary(const intake::Source& source);
+  /// For a summary, as is the next. Gives the part's text, or nothing once it is stopped.
+  std::optional<std::string> search_part(const CallersFile& file, ByteRange range);
+  void add_part(std::string_view text);
   model::Report peek();
   /// The hits that finish() would announce, each with the collector that can explain it.
   void peek_hits(const std::function<void(const model::Hit&, const Collector&)>& on_hit);
@@ -65,6 +71,12 @@ class Scanner {
     text::BlockReader blocks;
   };
 
+  /// A file of which some parts have been added.
+  struct PartedFile {
+    std::shared_ptr<const Log> log;
+    Extent extent;
+  };
+
   [[nodiscard]] Stream new_stream(std::shared_ptr<const Log> log) const;
   void read(Stream& stream, std::string_view bytes);
   void end(const Stream& stream);
@@ -74,6 +86,10 @@ class Scanner {
   text::BlockReader::Sink sink_into(Collector& collector, const Stream& stream, bool announce);
   void take(const std::shared_ptr<const Log>& log, Harvest& harvest);
   void announce(const model::Hit& hit);
+  void write_output();
+  std::uint32_t index_of(const std::string& id);
+  void take_part(Part& part);
+  void end_parted_file();
   void unless_stopped(const std::function<void()>& step);
 
   std::shared_ptr<const CompiledKnowledge> compiled_;
@@ -85,6 +101,8 @@ class Scanner {
   std::optional<Stream> fed_;
   std::string fed_head_;  // Its first bytes, enough to know a compressed file by.
   bool is_fed_packed_ = false;
+  std::optional<PartedFile> parted_;
+  std::unordered_map<std::string_view, std::uint32_t> indexes_;  // By id, filled on first use.
   render::HitList hit_list_;
   std::vector<std::shared_ptr<const model::Record>> records_;  // By index, loaded on first use.
   bool stopped_ = false;

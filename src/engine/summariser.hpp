@@ -26,6 +26,8 @@ class Summariser {
   void take(const Log& log, const Harvest& harvest, LogCounts& counts);
   void end_log(const Log& log, const LogCounts& counts, std::uint64_t lines);
   void add(const summary::Summary& other) { summary_.add(other); }
+  /// Leaves the summariser unfit for use.
+  summary::Summary release() { return std::move(summary_); }
 
   /// Gives the report its summary, and a match for each record, the most frequent first.
   void conclude(model::Report& report, const Circumstances& circumstances, bool redact,

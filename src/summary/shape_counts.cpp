@@ -52,6 +52,15 @@ void ShapeCounts::add(const ShapeCounts& other) {
   ungrouped_ += other.ungrouped_;
 }
 
+void ShapeCounts::shift(std::uint64_t lines, model::LogTime time) {
+  for (auto& [shape, count] : counts_) {
+    count.sample.line += lines;
+    // The sample is the first line, so it lacks a time if any does.
+    count.sample.time = count.sample.time.or_else(time);
+    count.period.add(count.sample.time);
+  }
+}
+
 ShapeCounts ShapeCounts::redacted() const {
   ShapeCounts masked;
   masked.ungrouped_ = ungrouped_;

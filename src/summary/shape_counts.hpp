@@ -33,6 +33,11 @@ struct TemplateCount {
 
 class ShapeCounts {
  public:
+  struct Hash : std::hash<std::string_view> {
+    using is_transparent = void;  // NOLINT(readability-identifier-naming): the standard's name.
+  };
+  using Counts = std::unordered_map<std::string, ShapeCount, Hash, std::equal_to<>>;
+
   /// Past this, the rarer half is dropped and its lines are only counted.
   static constexpr std::size_t most_shapes = 20'000;
 
@@ -41,23 +46,22 @@ class ShapeCounts {
   void add(std::string_view shape, const ShapeCount& count);
   void add(const ShapeCounts& other);
   void add_ungrouped(std::uint64_t lines) { ungrouped_ += lines; }
+  /// As Summary::shift().
+  void shift(std::uint64_t lines, model::LogTime time);
   [[nodiscard]] ShapeCounts redacted() const;
 
   [[nodiscard]] std::uint64_t ungrouped() const { return ungrouped_; }
+  [[nodiscard]] const Counts& counts() const { return counts_; }
   /// 0 for a shape that is not here.
   [[nodiscard]] std::uint64_t count_of(std::string_view shape) const;
   /// The most frequent first. They refer to these counts.
   [[nodiscard]] std::vector<TemplateCount> templates() const;
 
  private:
-  struct Hash : std::hash<std::string_view> {
-    using is_transparent = void;  // NOLINT(readability-identifier-naming): the standard's name.
-  };
-
   ShapeCount& entry_for(std::string_view shape);
   void drop_rarer_half();
 
-  std::unordered_map<std::string, ShapeCount, Hash, std::equal_to<>> counts_;
+  Counts counts_;
   std::uint64_t ungrouped_ = 0;
 };
 

@@ -79,6 +79,22 @@ void Summary::add(const Summary& other) {
   if (unknown && other.unknown) unknown->add(*other.unknown);
 }
 
+void Summary::shift(std::uint64_t lines, model::LogTime time) {
+  if (unknown) unknown->shift(lines, time);
+  for (auto& [id, record] : records) {
+    for (model::Hit& sample : record.samples) {
+      sample.line += lines;
+      sample.time = sample.time.or_else(time);
+    }
+    std::uint64_t untimed = record.count;
+    for (const auto& [bucket, count] : record.timeline.buckets()) untimed -= count;
+    if (untimed == 0 || !time.is_known()) continue;
+    record.period.add(time);
+    totals.guessed_years += time.is_year_guessed ? untimed : 0;
+    add_to_timeline(record, time.seconds, untimed);
+  }
+}
+
 void Summary::redact() {
   is_redacted = true;
   for (auto& [id, record] : records) {

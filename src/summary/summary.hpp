@@ -58,6 +58,9 @@ class Summary {
   void count(RecordCount& record, model::LogTime time);
   void add_to_timeline(RecordCount& record, std::int64_t seconds, std::uint64_t count);
   void add(const Summary& other);
+  /// For the summary of one stretch of a log, which turns out to follow so many `lines`. What came
+  /// before the stretch's first time takes `time`.
+  void shift(std::uint64_t lines, model::LogTime time);
   void redact();
 
   [[nodiscard]] TimeUnit unit() const { return unit_; }
