@@ -10,6 +10,7 @@ from ctypes import (
     c_double,
     c_int,
     c_int32,
+    c_int64,
     c_size_t,
     c_uint,
     c_uint64,
@@ -136,6 +137,7 @@ HitCallback = CFUNCTYPE(c_int, POINTER(Hit), c_void_p)
 OutputCallback = CFUNCTYPE(c_int, Chars, c_size_t, c_void_p)
 ProgressCallback = CFUNCTYPE(c_int, POINTER(Progress), c_void_p)
 ReadCallback = CFUNCTYPE(c_int, c_void_p, c_size_t, POINTER(c_size_t), c_void_p)
+ReadAtCallback = CFUNCTYPE(c_int, c_void_p, c_size_t, c_uint64, POINTER(c_size_t), c_void_p)
 
 TEXTS = POINTER(c_char_p)
 
@@ -167,6 +169,18 @@ class ScannerOptions(Structure):
         ("redact", c_int),
         ("no_unknown", c_int),
         ("baseline", POINTER(Source)),
+    )
+
+
+class File(Structure):
+    _fields_ = (
+        ("struct_size", c_size_t),
+        ("name", c_char_p),
+        ("folder", c_char_p),
+        ("size", c_uint64),
+        ("modified", c_int64),
+        ("read", ReadAtCallback),
+        ("stream", c_void_p),
     )
 
 
@@ -254,6 +268,9 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "scanner_add_summary": fallible(SCANNER, SOURCES),
     "scanner_peek": fallible(SCANNER, POINTER(REPORT)),
     "scanner_finish": fallible(SCANNER, POINTER(REPORT)),
+    "scanner_search_part": fallible(SCANNER, POINTER(File), c_uint64, c_uint64, TEXT_OUT),
+    "scanner_add_part": fallible(SCANNER, TEXT),
+    "part_skip": fallible(TEXT, TEXT, TEXT_OUT),
     "matcher_label": fallible(
         MATCHER, OPTIONS, c_void_p, POINTER(c_uint64), c_size_t, POINTER(c_int32), POINTER(REPORT)
     ),
