@@ -43,7 +43,7 @@ class Browser:
         self.driver.quit()
 
     def open(self, path, width=1280, height=900, dark=False, scripts=True, policy=True):
-        """With policy=False, the page's Content-Security-Policy is ignored."""
+        """A file or a URL. With policy=False, its Content-Security-Policy is ignored."""
         command = self.driver.execute_cdp_cmd
         self.driver.get("about:blank")
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
@@ -54,7 +54,7 @@ class Browser:
         command("Page.setBypassCSP", {"enabled": not policy})
         self.requests()
         self.complaints()
-        self.driver.get(path.resolve().as_uri())
+        self.driver.get(path if isinstance(path, str) else path.resolve().as_uri())
 
     def requests(self):
         """The addresses asked for since the last call, by anything but Chromium's own pages."""
