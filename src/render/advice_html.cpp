@@ -28,8 +28,9 @@ Html fix_item(const Json& fix, Wording say) {
   Html badges;
   for (const std::string& remark : fix_remarks(fix, say)) badges += box("span", "badge", remark);
   Html conditions;
-  for (const Labelled& condition : fix_conditions(fix, say))
+  for (const Labelled& condition : fix_conditions(fix, say)) {
     conditions += labelled("aside", condition);
+  }
   return box("li", "", box("p", "action", action, " ", badges), conditions,
              box("p", "aside", Html::lines(string_member(fix, "why_fails"))),
              box("pre", "command", Html::lines(how == action ? "" : how)),

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "model/ascii.hpp"
+#include "render/html.hpp"
 #include "render/visible.hpp"
 
 namespace errkb::render {
@@ -23,8 +24,7 @@ bool starts_like_formula(std::string_view text) {
 void append_cell(std::string& csv, std::string_view raw) {
   // Excel keeps no more than 32,767 characters in a cell, and spills the rest into new ones.
   constexpr std::size_t longest_cell = 32'000;
-  std::string text = visible(raw);
-  if (text.size() > longest_cell) text = visible(text.substr(0, longest_cell)) + "…";
+  std::string text = clip_end(visible(raw), longest_cell);
   if (starts_like_formula(text) || text.starts_with('\t')) text.insert(0, 1, '\'');
   if (text.find_first_of("\",; \t\n") == std::string::npos) {
     csv += text;

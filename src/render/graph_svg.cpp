@@ -1,6 +1,7 @@
 #include "render/graph_svg.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <map>
 
 #include "render/graph_arrows.hpp"
@@ -167,7 +168,20 @@ Route route_of(const Box& from, const Box& to) {
           head(end, to.middle + drop, -8 * sign)};
 }
 
-Html arrow_shape(const Arrow& arrow, const Layout& layout, Wording say) {
+/// Whether words at the arrow's outer end could be of no other arrow.
+bool has_end_to_itself(const Arrow& arrow, const std::vector<Arrow>& arrows, const Layout& layout) {
+  const auto step = [&](const Arrow& each) {
+    return layout.boxes[each.to].column - layout.boxes[each.from].column;
+  };
+  const bool is_effect = layout.boxes[arrow.to].column > 0;
+  return step(arrow) == 1 && std::ranges::count_if(arrows, [&](const Arrow& other) {
+                               return !other.is_confusion && step(other) > 0 &&
+                                      (is_effect ? other.to == arrow.to : other.from == arrow.from);
+                             }) == 1;
+}
+
+Html arrow_shape(const Arrow& arrow, const std::vector<Arrow>& arrows, const Layout& layout,
+                 Wording say) {
   const Box& from = layout.boxes[arrow.from];
   const Box& to = layout.boxes[arrow.to];
   const Route route = route_of(from, to);
@@ -183,11 +197,9 @@ Html arrow_shape(const Arrow& arrow, const Layout& layout, Wording say) {
   chance.condition.clear();
   const std::string words =
       arrow.is_confusion ? say("looks like", "易混淆") : remark_of(chance, say.language);
-  // The words go at the end that has one line only; the tooltip has them for any other line.
-  const bool is_first_line = !words.empty() && to.column - from.column == 1;
   if (arrow.is_confusion && to.column == 0) {
     shapes += label(to.left, to.middle - box_height / 2 - 4, "start", "11", words);
-  } else if (is_first_line && !arrow.is_confusion) {
+  } else if (!words.empty() && !arrow.is_confusion && has_end_to_itself(arrow, arrows, layout)) {
     shapes += to.column > 0 ? label(to.left - padding, to.middle - 7, "end", "11", words)
                             : label(from.right() + 4, from.middle - 7, "start", "11", words);
   }
@@ -200,7 +212,8 @@ std::string graph_svg(const Graph& graph, model::Language language) {
   const Wording say{language};
   const Layout layout = layout_of(graph);
   Html shapes;
-  for (const Arrow& arrow : arrows_of(graph)) shapes += arrow_shape(arrow, layout, say);
+  const std::vector<Arrow> arrows = arrows_of(graph);
+  for (const Arrow& arrow : arrows) shapes += arrow_shape(arrow, arrows, layout, say);
   for (std::size_t node = 0; node < graph.size(); ++node) {
     shapes += node_shape(graph[node], layout.boxes[node], node == 0, say);
   }

@@ -133,7 +133,10 @@ std::string provenance(const Json& record, Wording say) {
 std::vector<TitledList> related_lists(const Json& record, Wording say) {
   std::vector<TitledList> lists{{say("Does not apply here", "此处不适用"), {}}};
   for (const Json& fix : member(record, "ruled_out")) {
-    lists.back().items.push_back(string_member(fix, "action"));
+    const std::string condition = string_member(fix, "condition");
+    lists.back().items.push_back(
+        string_member(fix, "action") +
+        (condition.empty() ? "" : say(" (only if: {})", "（适用条件：{}）", condition)));
   }
   for (const auto& [key, title] :
        {std::pair("leads_to", say("Can lead to", "可能引发")),
@@ -149,7 +152,7 @@ std::vector<TitledList> related_lists(const Json& record, Wording say) {
 }
 
 std::string place_of(const Json& line, Wording say) {
-  const std::string file = clip_start(string_member(line, "file"), longest_path);
+  std::string file = clip_start(string_member(line, "file"), longest_path);
   const std::uint64_t number = count_member(line, "line");
   if (number == 0) return file;
   if (file.empty() || file == "-") return say("line {}", "第 {} 行", number);

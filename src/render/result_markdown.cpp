@@ -138,16 +138,18 @@ class Writer {
 
   void verdict(const Json& verdict) {
     out_.heading(verdict_title(verdict, say_));
-    for (const Labelled& fact : verdict_facts(verdict, say_))
+    for (const Labelled& fact : verdict_facts(verdict, say_)) {
       out_.paragraphs(fact.label + fact.text);
+    }
     out_.paragraphs(string_member(verdict, "summary"));
     const auto cited = [this](const std::string& meaning, const Json& line) {
       return text_and_code(with_remark(meaning, place_of(line, say_)), quote_of(line));
     };
     list(say_("Evidence", "证据"), member(verdict, "evidence"), Order::any,
          [&](const Json& line) { return cited(string_member(line, "why"), line); });
-    for (const Json& code : member(verdict, "decoded"))
+    for (const Json& code : member(verdict, "decoded")) {
       out_.paragraphs(decoded_in_words(code, say_));
+    }
     if (const Json& root = member(verdict, "root"); !root.is_null()) {
       out_.rule();
       match(root);

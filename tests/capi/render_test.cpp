@@ -1,3 +1,4 @@
+#include <array>
 #include <nlohmann/json.hpp>
 
 #include "capi/fixture.hpp"
@@ -109,7 +110,7 @@ TEST_CASE_FIXTURE(Results, "a result with any one value damaged is rendered or r
       json::parse(R"([null, -1, 18446744073709551615, 1e300, "<i>", [], {}, [{}]])");
   for (const json& result : of_every_kind()) {
     std::vector<json::json_pointer> places;
-    add_places(result, {}, places);
+    add_places(result, json::json_pointer(), places);
     REQUIRE(places.size() > 30);
     for (const json::json_pointer& place : places) {
       for (const json& other : others) {
@@ -140,4 +141,12 @@ TEST_CASE_FIXTURE(Results, "all fragments have the same styles, and none in thei
       }
     }
   }
+}
+
+TEST_CASE_FIXTURE(Results, "a cell too long for a spreadsheet is cut between characters") {
+  json summary = report_in(ERRKB_MODE_SUMMARY);
+  std::string text;
+  while (text.size() < 40'000) text += "满";
+  summary["signatures"][0]["samples"][0]["text"] = text;
+  CHECK(has(render(summary.dump(), ERRKB_FORMAT_CSV), "," + text.substr(0, 31'998) + "…,"));
 }
