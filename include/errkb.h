@@ -180,8 +180,10 @@ ERRKB_API errkb_status errkb_db_outcomes(const errkb_db* db, const char* id, cha
 
 typedef struct errkb_matcher_options {
   size_t struct_size;
+  /* Non-zero runs the built-in rules' tests too, where the built-in catalog is in use. */
+  int test_builtin_rules;
 } errkb_matcher_options;
-#define ERRKB_MATCHER_OPTIONS_INIT {sizeof(errkb_matcher_options)}
+#define ERRKB_MATCHER_OPTIONS_INIT {sizeof(errkb_matcher_options), 0}
 
 /* Later changes to the store reach only later matchers. */
 ERRKB_API errkb_status errkb_matcher_new(const errkb_db* db, const errkb_matcher_options* options,

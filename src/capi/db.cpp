@@ -207,10 +207,11 @@ errkb_status errkb_db_outcomes(const errkb_db* db, const char* id, char** json_l
 errkb_status errkb_matcher_new(const errkb_db* db, const errkb_matcher_options* options,
                                errkb_matcher** matcher, errkb_error** error) {
   const auto compile = [&] {
-    read_options(options);
+    const errkb_matcher_options chosen = read_options(options);
     store::Stamp stamp(required(db, "db").base.store().path());
     auto compiled = std::make_shared<const engine::CompiledKnowledge>(db->base.now());
     engine::require_sound_rules(compiled);
+    if (chosen.test_builtin_rules != 0) engine::require_sound_builtin_rules(compiled->knowledge);
     *matcher = new errkb_matcher{std::move(compiled), std::move(stamp)};
   };
   return guarded(error, compile, matcher);

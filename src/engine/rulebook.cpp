@@ -153,4 +153,12 @@ void require_sound_rules(const std::shared_ptr<const CompiledKnowledge>& compile
   refuse_if_any(std::move(problems));
 }
 
+void require_sound_builtin_rules(const Knowledge& knowledge) {
+  if (knowledge.layers.empty() || knowledge.layers.front().compiled == nullptr) return;
+  const Knowledge builtin{{knowledge.layers.front()}, knowledge.cache_folder};
+  std::vector<Problem> problems;
+  test_rules(std::make_shared<const CompiledKnowledge>(builtin), true, problems);
+  refuse_if_any(std::move(problems));
+}
+
 }  // namespace errkb::engine

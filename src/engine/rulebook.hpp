@@ -26,4 +26,7 @@ std::size_t test_rules(const std::shared_ptr<const CompiledKnowledge>& compiled,
 /// Throws model::Error where a test case of the user's rules fails.
 void require_sound_rules(const std::shared_ptr<const CompiledKnowledge>& compiled);
 
+/// The same for the built-in rules, on the built-in catalog alone: a user may outrank both.
+void require_sound_builtin_rules(const Knowledge& knowledge);
+
 }  // namespace errkb::engine
