@@ -18,6 +18,7 @@ void expand_host(const std::string& done, std::string_view rest, std::vector<std
     hosts.push_back(done + std::string(rest));
     return;
   }
+  const std::size_t known = hosts.size();
   for (const std::string_view range : split(rest.substr(open + 1, close - open - 1), ',')) {
     const std::size_t width = std::min(range.find('-'), range.size());
     for (const int number : numbers_in(range)) {
@@ -26,6 +27,8 @@ void expand_host(const std::string& done, std::string_view rest, std::vector<std
                   rest.substr(close + 1), hosts);
     }
   }
+  // Brackets without a number must count too, or those before them multiply without limit.
+  if (hosts.size() == known) hosts.push_back(done + std::string(rest));
 }
 
 }  // namespace

@@ -100,6 +100,8 @@ TEST_CASE("host lists") {
   CHECK(hosts_in("gpu[09-11,20],login.example.com") ==
         Names{"gpu09", "gpu10", "gpu11", "gpu20", "login"});
   CHECK(hosts_in("r[1-2]n[1-2]") == Names{"r1n1", "r1n2", "r2n1", "r2n2"});
+  CHECK(hosts_in("r[1-2]n[]") == Names{"r1n[]", "r2n[]"});
+  CHECK(hosts_in("a[1-99999][1-99999][1-99999][]").size() < 200'000);
 }
 
 TEST_CASE("a path names a node only where that is likely") {
