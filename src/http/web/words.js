@@ -1,0 +1,58 @@
+// The page's own words. Advice and the service's errors arrive in the chosen language.
+
+export const words = {
+  en: {
+    title: "What went wrong?",
+    purpose: "Paste an error or a whole log, or drop a job's files, folder, tar.gz or zip here.",
+    pasteHere: "Paste the log here, then press Ctrl+Enter",
+    diagnose: "Diagnose",
+    chooseFiles: "Choose files…",
+    environment: "Optional versions, such as torch=2.4.1 gpu=H100",
+    search: "Search",
+    searchRecords: "Search the records",
+    otherLanguage: "中文",
+    tokenNeeded: "This service needs its token",
+    useToken: "Continue",
+    privacy: "Logs go to this errkb service alone, which stores nothing.",
+    working: "Working…",
+    pastedText: "the pasted text",
+    allMatches: "All known errors in this log",
+    nothingPasted: "Paste a log first, or choose a file.",
+    noFiles: "There is no file in what was dropped.",
+    wrongToken: "That is not this service's token.",
+    unreachable: "No answer came. Is the service running, and can the files still be read?",
+    files: (count) => `${count} files`,
+    verdictOn: (subject) => `The verdict on ${subject}`,
+    found: (count, query) =>
+      count === 0
+        ? `No record has the words “${query}”.`
+        : `${count === 1 ? "1 record" : `The best ${count} records`} for “${query}”`,
+    status: (code) => `The service answered with status ${code}.`,
+  },
+  zh: {
+    title: "哪里出错了？",
+    purpose: "粘贴报错或完整日志，也可以把任务的文件、目录、tar.gz 或 zip 拖到这里。",
+    pasteHere: "在这里粘贴日志，然后按 Ctrl+Enter",
+    diagnose: "诊断",
+    chooseFiles: "选择文件…",
+    environment: "版本（可选），例如 torch=2.4.1 gpu=H100",
+    search: "搜索",
+    searchRecords: "搜索记录",
+    otherLanguage: "English",
+    tokenNeeded: "本服务需要令牌",
+    useToken: "继续",
+    privacy: "日志只会发送到这个 errkb 服务，且不会被保存。",
+    working: "正在处理…",
+    pastedText: "粘贴的文本",
+    allMatches: "这份日志中的全部已知错误",
+    nothingPasted: "请先粘贴日志或选择文件。",
+    noFiles: "拖入的内容里没有文件。",
+    wrongToken: "这不是本服务的令牌。",
+    unreachable: "没有收到响应。请确认服务仍在运行，且文件仍可读取。",
+    files: (count) => `${count} 个文件`,
+    verdictOn: (subject) => `诊断结论：${subject}`,
+    found: (count, query) =>
+      count === 0 ? `没有记录包含“${query}”。` : `与“${query}”最相关的 ${count} 条记录`,
+    status: (code) => `服务返回了状态码 ${code}。`,
+  },
+};
