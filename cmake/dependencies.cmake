@@ -16,6 +16,7 @@ pkg_check_modules(FMT REQUIRED IMPORTED_TARGET fmt)
 find_package(BZip2 REQUIRED)  # Debian has no pkg-config file for it.
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(CLI11 2 REQUIRED)
+find_package(Boost 1.74 CONFIG REQUIRED)  # Beast and Asio, which are headers alone.
 find_path(VALIJSON_INCLUDE_DIR valijson/validator.hpp REQUIRED)
 
 # RE2's pkg-config file asks for an older C++ than ours.

@@ -93,10 +93,21 @@ target_link_options(errkb PRIVATE "LINKER:--version-script=${exports}" LINKER:--
 set_target_properties(errkb PROPERTIES LINK_DEPENDS "${exports}"
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
+# The HTTP service, a client of errkb.h.
+file(GLOB service_files CONFIGURE_DEPENDS http/openapi.json http/web/*)
+errkb_embed_text(service_files ${service_files})
+file(GLOB http_sources CONFIGURE_DEPENDS http/*.cpp)
+add_library(errkb_http OBJECT ${http_sources})
+target_include_directories(errkb_http PRIVATE . "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(errkb_http SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/embedded")
+target_link_libraries(errkb_http PRIVATE
+  Boost::headers nlohmann_json::nlohmann_json PkgConfig::FMT Threads::Threads)
+
 # Linked statically, so that the one file works wherever it is copied.
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp lsp/*.cpp)
 add_executable(errkb_cli ${cli_sources})
 target_include_directories(errkb_cli PRIVATE .)
 target_link_libraries(errkb_cli PRIVATE
   errkb_static CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::FMT PkgConfig::ICU)
+target_link_libraries(errkb_cli PRIVATE errkb_http)
 set_target_properties(errkb_cli PROPERTIES OUTPUT_NAME errkb RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

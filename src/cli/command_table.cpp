@@ -43,7 +43,7 @@ class Table {
 
   [[nodiscard]] Commands all() const {
     return joined({log_commands(), job_commands(), browse_commands(), record_commands(),
-                   outcome_commands(), editor_commands()});
+                   outcome_commands(), editor_commands(), service_commands()});
   }
 
  private:
@@ -341,6 +341,41 @@ class Table {
               rules(),
               {"--stdio", &options_->stdio,
                say("Changes nothing; some editors pass it", "不起作用；有些编辑器会传入此选项")}}}};
+  }
+
+  [[nodiscard]] Commands service_commands() const {
+    return {{"serve",
+             run_serve,
+             say("Answer over HTTP, and offer a page for browsers",
+                 "通过 HTTP 提供服务，并提供网页界面"),
+             "errkb serve --port 8377\n  curl --data-binary @job.tar.gz "
+             "http://127.0.0.1:8377/v1/diagnose",
+             {number("--port", options_->port, {0, 65535},
+                     say("The port (default: 8377; 0: any free one)",
+                         "端口（默认 8377；0 表示任选一个空闲端口）")),
+              {"--host", &options_->host,
+               say("The address (default: 127.0.0.1; any other needs a token)",
+                   "监听地址（默认 127.0.0.1；其他地址需要令牌）"),
+               "IP"},
+              {"--token-file", &options_->token_file,
+               say("Holds the token that clients must send (default: $ERRKB_TOKEN)",
+                   "存放客户端必须携带的令牌（默认：$ERRKB_TOKEN）"),
+               "FILE"},
+              rules(),
+              number("--max-body", options_->max_body_mib, {1, 65536},
+                     say("The largest body, as it is sent (default: 64)",
+                         "请求体的大小上限，按发送的字节计（默认 64）"),
+                     "MIB"),
+              number("--max-requests", options_->max_requests, {1, 65536},
+                     say("The most requests under way at once (default: 128)",
+                         "同时处理的请求数上限（默认 128）")),
+              number("--timeout", options_->timeout_s, {1, 86400},
+                     say("For a request to arrive, and again for its work (default: 30)",
+                         "接收请求和处理请求各自的时限（默认 30）"),
+                     "SECONDS"),
+              number("-j,--threads", options_->threads, {0, 256},
+                     say("Threads (default: one for each core, from 4 to 16)",
+                         "线程数（默认每个核心一个，最少 4 个，最多 16 个）"))}}};
   }
 
   Session* session_;

@@ -32,5 +32,6 @@ int run_withdraw(Session& session);
 int run_outcomes(Session& session);
 
 int run_lsp(Session& session);
+int run_serve(Session& session);
 
 }  // namespace errkb::cli

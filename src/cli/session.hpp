@@ -45,10 +45,16 @@ struct Options {
   std::string job;
   std::string id;
   std::string fix;
+  std::string host = "127.0.0.1";
+  std::string token_file;
   unsigned limit = 0;
   unsigned threads = 0;
   unsigned depth = 0;
   unsigned interval_s = 10;
+  unsigned port = 8377;
+  unsigned max_body_mib = 64;
+  unsigned max_requests = 128;
+  unsigned timeout_s = 30;
 
   bool no_builtin = false;
   bool json = false;
