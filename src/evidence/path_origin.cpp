@@ -25,6 +25,13 @@ std::vector<Word> words_of(std::string_view path) {
   return words;
 }
 
+/// An archive counts as a folder, so that a job's bundle tells all that its files did.
+std::string unpacked(std::string_view path) {
+  std::string plain(path);
+  std::ranges::replace(plain, '!', '/');
+  return plain;
+}
+
 std::string without_digits(std::string_view text) {
   std::string rest(text);
   std::erase_if(rest, [](char byte) { return model::is_digit(byte); });
@@ -100,7 +107,7 @@ PathOrigin origin_of(std::string_view path) {
   static const Pattern port(
       R"((?:^|[/_.-])(?P<port>(?:eth|ib|bond|rdma|mlx\d_|en[ops]|ib[ps])\d[a-z\d]*)[^/]*$)");
   // Patterns take valid UTF-8 only, and file names need not be.
-  std::string plain(path);
+  std::string plain = unpacked(path);
   std::ranges::replace_if(
       plain, [](char byte) { return static_cast<unsigned char>(byte) >= 0x80; }, '?');
   const Fields worker(torchrun, plain);
@@ -112,7 +119,7 @@ PathOrigin origin_of(std::string_view path) {
 }
 
 int trailing_number(std::string_view path) {
-  const std::string_view name = path.substr(path.rfind('/') + 1);
+  const std::string_view name = path.substr(path.find_last_of("/!") + 1);
   const std::size_t last = name.find_last_of("0123456789");
   if (last == npos || (last + 1 < name.size() && name[last + 1] != '.')) return none;
   return leading_number(name.substr(name.find_last_not_of("0123456789", last) + 1));
@@ -125,7 +132,8 @@ std::vector<std::string> nodes_of(const std::vector<std::string>& paths,
   std::vector<std::vector<std::string>> likely;
   std::map<std::string, std::set<std::string>> by_shape;
   for (const std::string& name : known) by_shape[without_digits(name)].insert(name);
-  for (std::string path : paths) {
+  for (const std::string& given : paths) {
+    std::string path = unpacked(given);
     std::ranges::replace_if(
         path, [](char byte) { return static_cast<unsigned char>(byte) >= 0x80; }, ' ');
     likely.push_back(likely_nodes_in(path));
@@ -133,7 +141,7 @@ std::vector<std::string> nodes_of(const std::vector<std::string>& paths,
   }
   std::vector<std::string> nodes;
   for (std::size_t index = 0; index < paths.size(); ++index) {
-    nodes.push_back(known_node_in(paths[index], known));
+    nodes.push_back(known_node_in(unpacked(paths[index]), known));
     for (const std::string& name : likely[index]) {
       if (nodes.back().empty() &&
           (usual.matches(name) || by_shape[without_digits(name)].size() > 1)) {
