@@ -1,4 +1,4 @@
-// For the scripts that HTML reports carry. scripts/lint installs ESLint in the build folder.
+// For the scripts of HTML reports and the service's page. scripts/lint installs ESLint in build/.
 const { configs } = require("@eslint/js");
 
 module.exports = [
@@ -21,6 +21,17 @@ module.exports = [
         "error",
         ...["innerHTML", "outerHTML", "insertAdjacentHTML", "write"].map((property) => ({ property })),
       ],
+    },
+  },
+  {
+    files: ["src/http/web/*.js"],
+    languageOptions: {
+      sourceType: "module",
+      globals: Object.fromEntries(
+        ["AbortController", "Blob", "DOMParser", "TextEncoder", "URLSearchParams", "fetch"].map(
+          (name) => [name, "readonly"],
+        ),
+      ),
     },
   },
 ];
