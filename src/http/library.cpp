@@ -92,9 +92,6 @@ std::optional<std::string> Library::answer(const Question& question, std::string
   options.tried = tried.data();
   options.tried_count = tried.size();
   options.encoding = or_null(question.encoding);
-  options.since = or_null(question.since);
-  options.until = or_null(question.until);
-  options.nodes = or_null(question.nodes);
   options.threads = 1;
   options.on_progress = stop_when_late;
   options.user_data = &deadline;

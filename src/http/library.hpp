@@ -24,9 +24,6 @@ struct Question {
   std::vector<std::string> environment;
   std::vector<std::string> tried;
   std::string encoding;
-  std::string since;
-  std::string until;
-  std::string nodes;
 };
 
 /// A call that fails throws Refusal. Results are JSON, but for that of html().

@@ -1,6 +1,7 @@
 // The one file that includes Boost.Beast, which is slow to compile.
 #include "http/server.hpp"
 
+#include <array>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
@@ -13,8 +14,11 @@
 #include <boost/beast/http/string_body.hpp>
 #include <boost/beast/http/write.hpp>
 #include <csignal>
+#include <limits>
 #include <set>
 #include <sstream>
+#include <system_error>
+#include <tuple>
 
 #include "http/job.hpp"
 #include "http/target.hpp"
@@ -26,6 +30,7 @@ namespace asio = boost::asio;
 namespace wire = boost::beast::http;
 using asio::ip::tcp;
 using boost::system::error_code;
+using Parser = wire::request_parser<wire::buffer_body>;
 using namespace std::chrono_literals;
 
 constexpr std::size_t buffer_bytes = std::size_t{32} * 1024;
@@ -59,7 +64,7 @@ std::string text_of(const Text& text) {
   return {text.data(), text.size()};
 }
 
-std::string serialized(Response response, bool keep_alive, bool with_body) {
+std::string serialized(const Response& response, bool keep_alive, bool with_body) {
   wire::response<wire::string_body> message;
   message.result(response.status);
   message.set(wire::field::content_type, response.type);
@@ -90,7 +95,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   ~Connection() { hub_->connections.erase(this); }
 
   void await_request() {
-    parser_.emplace();
+    parser_ = std::make_unique<Parser>();
     parser_->header_limit(Limits::head_bytes);
     parser_->body_limit(std::numeric_limits<std::uint64_t>::max());  // The job has the limit.
     head_bytes_ = 0;
@@ -215,8 +220,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
       throw Refusal::malformed("Transfer-Encoding: " + coding);
     }
     Service::Plan plan = hub_->service->plan(head, language_);
-    if (auto* ready = std::get_if<Response>(&plan)) {
-      answer(std::move(*ready));
+    if (const auto* ready = std::get_if<Response>(&plan)) {
+      answer(*ready);
       return;
     }
     if (parser_->content_length().value_or(0) > hub_->limits().body_bytes) {
@@ -251,13 +256,13 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   void refuse(const Refusal& refusal) { answer(refusal.in(language_)); }
 
-  void answer(Response response) {
+  void answer(const Response& response) {
     job_.reset();
     const auto& request = parser_->get();
     const bool keep_alive = parser_->is_done() && !is_lost_ && request.version() > 10 &&
                             head_bytes_ <= Limits::head_bytes && parser_->keep_alive() &&
                             !hub_->is_stopping && !hub_->is_full();
-    output_ = serialized(std::move(response), keep_alive, request.method() != wire::verb::head);
+    output_ = serialized(response, keep_alive, request.method() != wire::verb::head);
     enter(Phase::answer, hub_->limits().time);
     asio::async_write(socket_, asio::buffer(output_),
                       [self = shared_from_this(), keep_alive](error_code error, std::size_t) {
@@ -290,7 +295,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   tcp::socket socket_;
   asio::steady_timer timer_;
   boost::beast::flat_buffer buffer_{buffer_bytes};
-  std::optional<wire::request_parser<wire::buffer_body>> parser_;
+  std::unique_ptr<Parser> parser_;
   std::shared_ptr<Job> job_;
   std::string language_;
   std::string output_;

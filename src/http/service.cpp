@@ -114,12 +114,7 @@ Service::Plan Service::plan(const Head& head, const std::string& language) {
 Work Service::read_log(errkb_mode mode, const Head& head, const Target& target,
                        const std::string& language) {
   if (head.method != "POST") throw Refusal::wrong_method("POST");
-  if (mode == ERRKB_MODE_MATCH) {
-    target.allow_only({"lang", "format", "env", "tried", "name", "encoding"});
-  } else {
-    target.allow_only(
-        {"lang", "format", "env", "tried", "name", "encoding", "since", "until", "nodes"});
-  }
+  target.allow_only({"lang", "format", "env", "tried", "name", "encoding"});
   check_coding(head);
   const char* name_of_stdin = mode == ERRKB_MODE_MATCH ? "" : "-";  // As in the commands.
   const Question question{.mode = mode,
@@ -127,10 +122,7 @@ Work Service::read_log(errkb_mode mode, const Head& head, const Target& target,
                           .language = language,
                           .environment = target.all("env"),
                           .tried = target.all("tried"),
-                          .encoding = encoding_of(target),
-                          .since = target.single("since").value_or(""),
-                          .until = target.single("until").value_or(""),
-                          .nodes = target.single("nodes").value_or("")};
+                          .encoding = encoding_of(target)};
   return [this, question, is_html = wants_html(target)](std::string_view body,
                                                         Clock::time_point deadline) {
     const std::optional<std::string> json = library_.answer(question, body, deadline);
