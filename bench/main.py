@@ -10,6 +10,7 @@ from pathlib import Path
 
 import corpus
 import grouping
+import http_service
 import job
 import rivals
 import scaling
@@ -20,6 +21,7 @@ PARTS = {
     "scaling": scaling.measure,
     "grouping": grouping.measure,
     "diagnose": job.measure,
+    "http": http_service.measure,
 }
 
 
