@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.22)
 
 file(STRINGS include/errkb.h version REGEX "#define ERRKB_VERSION ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
+include(cmake/missing.cmake)
+errkb_require_tools()
 project(errkb VERSION ${version} DESCRIPTION "Error-signature knowledge base" LANGUAGES C CXX)
 
 option(ERRKB_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

@@ -1,23 +1,30 @@
-# scripts/packages.txt names the Debian package for each.
+# scripts/packages.txt lists the same Debian packages.
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-pkg_check_modules(HYPERSCAN REQUIRED IMPORTED_TARGET libhs)
-pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3>=3.36)
-pkg_check_modules(ICU REQUIRED IMPORTED_TARGET icu-uc)
-pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
-pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
-pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash>=0.8)
-pkg_check_modules(ARCHIVE REQUIRED IMPORTED_TARGET libarchive)
-pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
-pkg_check_modules(LZMA REQUIRED IMPORTED_TARGET liblzma)
-pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd>=1.4)
-pkg_check_modules(LZ4 REQUIRED IMPORTED_TARGET liblz4)
-pkg_check_modules(FMT REQUIRED IMPORTED_TARGET fmt)
-find_package(BZip2 REQUIRED)  # Debian has no pkg-config file for it.
-find_package(nlohmann_json 3.10 REQUIRED)
-find_package(CLI11 2 REQUIRED)
-find_package(Boost 1.74 CONFIG REQUIRED)  # Beast and Asio, which are headers alone.
-find_path(VALIJSON_INCLUDE_DIR valijson/validator.hpp REQUIRED)
+errkb_find_module(libvectorscan-dev HYPERSCAN libhs)
+errkb_find_module(libsqlite3-dev SQLITE sqlite3>=3.36)
+errkb_find_module(libicu-dev ICU icu-uc)
+errkb_find_module(libre2-dev RE2 re2)
+errkb_find_module(libpcre2-dev PCRE2 libpcre2-8)
+errkb_find_module(libxxhash-dev XXHASH libxxhash>=0.8)
+errkb_find_module(libarchive-dev ARCHIVE libarchive)
+errkb_find_module(libisal-dev ISAL libisal)
+errkb_find_module(liblzma-dev LZMA liblzma)
+errkb_find_module(libzstd-dev ZSTD libzstd>=1.4)
+errkb_find_module(liblz4-dev LZ4 liblz4)
+errkb_find_module(libfmt-dev FMT fmt)
+errkb_find_package(libbz2-dev BZip2)  # Debian has no pkg-config file for it.
+errkb_find_package(nlohmann-json3-dev nlohmann_json 3.10)
+errkb_find_package(libcli11-dev CLI11 2)
+errkb_find_header(libvalijson-dev VALIJSON_INCLUDE_DIR valijson/validator.hpp)
+# Beast and Asio are headers alone, and conda-forge packs those without CMake's files.
+errkb_find_header(libboost-dev BOOST_INCLUDE_DIR boost/beast/http.hpp)
+errkb_stop_if_absent()
+
+if(NOT TARGET Boost::headers)
+  add_library(Boost::headers INTERFACE IMPORTED)
+  target_include_directories(Boost::headers INTERFACE "${BOOST_INCLUDE_DIR}")
+endif()
 
 # RE2's pkg-config file asks for an older C++ than ours.
 set_property(TARGET PkgConfig::RE2 PROPERTY INTERFACE_COMPILE_OPTIONS "")
