@@ -111,3 +111,8 @@ target_link_libraries(errkb_cli PRIVATE
   errkb_static CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::FMT PkgConfig::ICU)
 target_link_libraries(errkb_cli PRIVATE errkb_http)
 set_target_properties(errkb_cli PROPERTIES OUTPUT_NAME errkb RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+add_executable(errkb_launcher launcher/main.c)
+target_include_directories(errkb_launcher PRIVATE "${PROJECT_SOURCE_DIR}/include")
+set_target_properties(errkb_launcher PROPERTIES OUTPUT_NAME errkb
+  RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/launcher")
