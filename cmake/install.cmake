@@ -1,3 +1,8 @@
+if(SKBUILD)
+  include(cmake/python.cmake)
+  return()
+endif()
+
 include(CMakePackageConfigHelpers)
 
 install(TARGETS errkb errkb_static EXPORT errkb)
