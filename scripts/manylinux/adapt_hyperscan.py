@@ -8,12 +8,11 @@ needs just two symbols of a newer glibc, both of which it can do without.
 from __future__ import annotations
 
 import argparse
-import struct
 import subprocess
 import sys
 from pathlib import Path
 
-from elftools.elf.elffile import ELFFile
+import symbol_versions
 
 NEWEST_GLIBC = (2, 28)
 OLDEST_VERSION = "GLIBC_2.2.5"
@@ -28,34 +27,6 @@ def is_too_new(version: str) -> bool:
     if family != "GLIBC":
         return False
     return not number[0].isdigit() or tuple(map(int, number.split("."))) > NEWEST_GLIBC
-
-
-def require_oldest_version(library: Path) -> set[str]:
-    """Rewrites each too new version that the library asks for. Returns the symbols affected."""
-    with library.open("r+b") as file:
-        elf = ELFFile(file)
-        section = elf.get_section_by_name(".gnu.version_r")
-        needs = []
-        offset = section["sh_offset"]
-        for source, versions in section.iter_versions():
-            place = offset + source["vn_aux"]
-            for version in versions:
-                needs.append((place, version))
-                place += version["vna_next"]
-            offset += source["vn_next"]
-        oldest = next(version for _, version in needs if version.name == OLDEST_VERSION)
-        too_new = [(place, version) for place, version in needs if is_too_new(version.name)]
-        numbers = {version["vna_other"] for _, version in too_new}
-        symbols = zip(
-            elf.get_section_by_name(".dynsym").iter_symbols(),
-            elf.get_section_by_name(".gnu.version").iter_symbols(),
-        )
-        affected = {symbol.name for symbol, version in symbols if version["ndx"] in numbers}
-        for place, version in too_new:
-            file.seek(place)
-            fields = oldest["vna_hash"], 0, version["vna_other"], oldest["vna_name"]
-            file.write(struct.pack("<IHHI", *fields))
-    return affected
 
 
 def supply_hint(library: Path, compiler: str) -> None:
@@ -79,7 +50,7 @@ def main() -> None:
     parser.add_argument("library", type=Path, help="the copy, which is changed in place")
     parser.add_argument("compiler", help="a C compiler for glibc 2.28")
     arguments = parser.parse_args()
-    affected = require_oldest_version(arguments.library)
+    affected = symbol_versions.replace(arguments.library, is_too_new, OLDEST_VERSION)
     if unknown := affected - HAS_OLDER_VERSION - {HINT}:
         sys.exit(
             f"errkb: this system's Hyperscan needs {', '.join(sorted(unknown))} of a glibc newer "

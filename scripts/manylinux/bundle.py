@@ -17,6 +17,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import licences
+import symbol_versions
 
 PLATFORM = "manylinux_2_28_x86_64"
 SYSROOT = "x86_64-conda-linux-gnu/sysroot/lib64"
@@ -25,6 +26,8 @@ LEFT_TO_SYSTEM = {"libgcc_s.so.1"}
 # auditwheel bundles only what it does not know as a system library.
 NEW_NAMES = {"libstdc++.so.6": "libstdc++-errkb.so.6", "libz.so.1": "libz-errkb.so.1"}
 SYMBOL_PREFIX = "errkb."
+# Under these names, auditwheel would take the versions for demands on the system's libstdc++.
+BUNDLED_VERSIONS = ("GLIBCXX_", "CXXABI_")
 
 
 def run(*command: str | Path) -> str:
@@ -62,6 +65,7 @@ def write_new_symbols(libraries: list[Path], toolchain: Path, path: Path) -> Non
 
 
 def make_private(binary: Path, new_symbols: Path) -> None:
+    symbol_versions.lower_case(binary, BUNDLED_VERSIONS)
     run("patchelf", "--rename-dynamic-symbols", new_symbols, binary)
     for name in NEW_NAMES.keys() & needed_by(binary):
         run("patchelf", "--replace-needed", name, NEW_NAMES[name], binary)
