@@ -21,18 +21,18 @@ static const char* const package_folders[] = {
     ".",                  // --target
 };
 
-static bool speaks_chinese(void) {
+static const char* say(const char* english, const char* chinese) {
   const char* const variables[] = {"LC_ALL", "LC_MESSAGES", "LANG"};
   for (size_t index = 0; index < sizeof variables / sizeof *variables; ++index) {
     const char* locale = getenv(variables[index]);
-    if (locale != NULL && *locale != '\0') return strncmp(locale, "zh", 2) == 0;
+    if (locale != NULL && *locale != '\0') return strncmp(locale, "zh", 2) == 0 ? chinese : english;
   }
-  return false;
+  return english;
 }
 
 static int fail(const char* path, const char* cause) {
   (void)fprintf(stderr, "errkb: %s: %s; %s python -m errkb\n", path, cause,
-                speaks_chinese() ? "请重新安装，或运行" : "install it again, or run");
+                say("install it again, or run", "请重新安装，或运行"));
   return status_failed;
 }
 
@@ -56,9 +56,8 @@ static bool find_command(const char* prefix, const char* folder, char command[PA
   if (glob(pattern, 0, NULL, &found) == 0) {
     for (size_t index = 0; index < found.gl_pathc && !is_found; ++index) {
       drop_last_name(found.gl_pathv[index]);
-      is_found =
-          snprintf(command, PATH_MAX, "%s/errkb/bin/errkb", found.gl_pathv[index]) < PATH_MAX &&
-          access(command, F_OK) == 0;
+      const int size = snprintf(command, PATH_MAX, "%s/errkb/bin/errkb", found.gl_pathv[index]);
+      if (size < PATH_MAX && access(command, F_OK) == 0) is_found = true;
     }
   }
   globfree(&found);
@@ -77,6 +76,6 @@ int main(int argc, char** argv) {
     execv(command, argv);
     return fail(command, strerror(errno));
   }
-  return fail(prefix, speaks_chinese() ? "其中没有 Python 包 errkb " ERRKB_VERSION
-                                       : "the Python package errkb " ERRKB_VERSION " is not there");
+  return fail(prefix, say("the Python package errkb " ERRKB_VERSION " is not there",
+                          "其中没有 Python 包 errkb " ERRKB_VERSION));
 }

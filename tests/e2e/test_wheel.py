@@ -144,7 +144,9 @@ def test_all_but_the_c_library_comes_from_inside_the_wheel(from_wheel):
             if from_wheel.package.parent not in path.parents
         ]
         assert all(map(SYSTEM_LIBRARY.fullmatch, outside)), outside
-        assert str(ROOT) not in run("readelf", "--dynamic", binary)
+    bundled = list(from_wheel.package.parent.glob("errkb.libs/*"))
+    own = [from_wheel.library, from_wheel.program, from_wheel.command]
+    assert str(ROOT) not in run("readelf", "--dynamic", *own, *bundled)
     names = {path.name.split("-")[0] for path in libraries_of(from_wheel.library)}
     assert names >= {"libhs", "libicuuc", "libicudata", "libre2", "libsqlite3", "libstdc++"}
 
