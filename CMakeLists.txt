@@ -7,6 +7,7 @@ errkb_require_tools()
 project(errkb VERSION ${version} DESCRIPTION "Error-signature knowledge base" LANGUAGES C CXX)
 
 option(ERRKB_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(ERRKB_UNITY "Compile a layer as one file: quicker from scratch, slower after an edit" ON)
 option(ERRKB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
@@ -23,7 +24,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # GCC 12 sees overlapping copies in std::string's operator+ where there are none.
 add_compile_options(-Wall -Wextra -Wshadow $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 if(ERRKB_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g1 -D_GLIBCXX_ASSERTIONS)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -Og -g1 -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

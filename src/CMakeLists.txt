@@ -103,14 +103,27 @@ target_include_directories(errkb_http SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/embe
 target_link_libraries(errkb_http PRIVATE
   Boost::headers nlohmann_json::nlohmann_json PkgConfig::FMT Threads::Threads)
 
+# The language server, another.
+file(GLOB lsp_sources CONFIGURE_DEPENDS lsp/*.cpp)
+add_library(errkb_lsp OBJECT ${lsp_sources})
+target_include_directories(errkb_lsp PRIVATE . "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(errkb_lsp PRIVATE nlohmann_json::nlohmann_json PkgConfig::FMT PkgConfig::ICU)
+
 # Linked statically, so that the one file works wherever it is copied.
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp lsp/*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(errkb_cli ${cli_sources})
 target_include_directories(errkb_cli PRIVATE .)
-target_link_libraries(errkb_cli PRIVATE
+target_link_libraries(errkb_cli PRIVATE errkb_http errkb_lsp
   errkb_static CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::FMT PkgConfig::ICU)
-target_link_libraries(errkb_cli PRIVATE errkb_http)
 set_target_properties(errkb_cli PROPERTIES OUTPUT_NAME errkb RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# Most of the time that these layers' files take goes into the JSON library's templates.
+foreach(layer model kb rank diagnose intake store search render engine capi http lsp cli)
+  set_target_properties(errkb_${layer} PROPERTIES UNITY_BUILD ${ERRKB_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+endforeach()
+# Each has a large library of headers to itself, or changes with every record.
+set_source_files_properties(cli/arguments.cpp http/server.cpp catalog/builtin.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(errkb_launcher launcher/main.c)
 target_include_directories(errkb_launcher PRIVATE "${PROJECT_SOURCE_DIR}/include")

@@ -20,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 using End = Finished::End;
 
-constexpr std::chrono::seconds patience{20};
+constexpr std::chrono::seconds tool_patience{20};
 
 std::set<std::string> names_in(const fs::path& folder) {
   std::set<std::string> names;
@@ -43,7 +43,7 @@ class Collector {
   /// Returns whether the tool ran well.
   bool gather(const std::string& stem, const char* subject,
               const std::vector<std::string>& command) {
-    const Finished run = run_program(command, patience);
+    const Finished run = run_program(command, tool_patience);
     const std::string line = fmt::format("{}", fmt::join(command, " "));
     // A broken GPU makes nvidia-smi fail, and what it says then is evidence.
     const bool is_kept =
@@ -105,7 +105,7 @@ class Collector {
     if (item["status"] == "collected") return item["file"];
     if (item["status"] == "absent") return session_->say("not installed", "未安装");
     if (item["status"] == "timed_out") {
-      return session_->say("no answer in {} s", "{} 秒内没有响应", patience.count());
+      return session_->say("no answer in {} s", "{} 秒内没有响应", tool_patience.count());
     }
     return session_->say("failed: {}", "失败：{}", item["message"].get<std::string>());
   }

@@ -20,7 +20,7 @@ constexpr std::size_t most_backlog_bytes = 64 * mebibyte;
 constexpr std::size_t longest_line_bytes = std::size_t{64} * 1024;
 constexpr std::chrono::milliseconds same_moment{250};
 /// To receive, longer than the library waits for a locked store.
-constexpr Helper::Patience patience{.to_send = 10s, .to_receive = 60s};
+constexpr Helper::Patience explainer_patience{.to_send = 10s, .to_receive = 60s};
 
 struct Frame {
   Clock::time_point time;
@@ -222,7 +222,8 @@ void check_scan_options(const Session& session) {
 }
 
 Explainer::Explainer(const Session& session)
-    : process_("explainer", patience, [&session](int socket) { explain(session, socket); }) {}
+    : process_("explainer", explainer_patience,
+               [&session](int socket) { explain(session, socket); }) {}
 
 void Explainer::send(Source source, std::string_view bytes) {
   const Frame frame{Clock::now(), static_cast<std::uint32_t>(bytes.size()),

@@ -8,7 +8,7 @@
 namespace errkb::diagnose {
 namespace {
 
-using Kind = std::vector<Event*>;
+using EventsOfKind = std::vector<Event*>;
 
 bool is_specific(const Event& event) { return event.record && !event.record->outline.general; }
 
@@ -126,7 +126,7 @@ void add_last_words(const Observations& job, std::vector<Event>& events) {
 }
 
 /// Those whom most of the messages name.
-std::vector<int> named_ranks(const Kind& kind) {
+std::vector<int> named_ranks(const EventsOfKind& kind) {
   std::map<int, std::size_t> votes;
   std::size_t most = 0;
   for (const Event* event : kind) {
@@ -143,7 +143,7 @@ std::vector<int> named_ranks(const Kind& kind) {
 }
 
 /// The rank that takes part in each of several disagreements between two.
-std::vector<int> common_rank(const Kind& kind) {
+std::vector<int> common_rank(const EventsOfKind& kind) {
   std::set<std::pair<int, int>> pairs;
   for (const Event* event : kind) {
     const int one = evidence::leading_number(event->capture("rank"));
@@ -159,7 +159,7 @@ std::vector<int> common_rank(const Kind& kind) {
 }
 
 /// The one node that several others fail to reach, or that fails to reach several others.
-std::vector<std::string> common_end(const Kind& kind, const Roster& roster) {
+std::vector<std::string> common_end(const EventsOfKind& kind, const Roster& roster) {
   std::set<std::string> reporters;
   std::set<std::string> peers;
   for (const Event* event : kind) {
@@ -198,7 +198,7 @@ class Blame {
   }
 
   /// An error that most ranks have, or might have had if not stopped first, is nobody's own.
-  [[nodiscard]] std::vector<int> odd_ones_out(const Kind& kind) const {
+  [[nodiscard]] std::vector<int> odd_ones_out(const EventsOfKind& kind) const {
     std::set<int> ranks;
     std::uint64_t nameless = 0;
     for (const Event* event : kind) {
@@ -223,7 +223,7 @@ class Blame {
     return are_few ? std::vector<int>(ranks.begin(), ranks.end()) : std::vector<int>();
   }
 
-  void assign(const Kind& kind) const {
+  void assign(const EventsOfKind& kind) const {
     Event& first = *kind.front();
     if (first.stream != none) first.culprit_ranks = named_ranks(kind);
     if (first.culprit_ranks.empty() && first.is("sub_domain:desync")) {
@@ -268,7 +268,7 @@ void attribute(const Observations& job, const Roster& roster, std::vector<Event>
   mark_lone_exits(job, roster, events);
   add_last_words(job, events);
   order_by_precedence(job, events);
-  std::map<std::string, Kind> kinds;
+  std::map<std::string, EventsOfKind> kinds;
   for (Event& event : events) {
     const std::string key =
         event.is("observed/lone-exit") ? "exit " + event.capture("signal") : event.kind;

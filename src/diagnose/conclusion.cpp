@@ -65,7 +65,7 @@ class Judge {
     std::string state;
     for (const Rule& rule : rules) {
       const bool adds = result_.rule == nullptr || (state.empty() && !rule.terminal_state.empty());
-      const std::optional<Bindings> bindings = adds ? bind(rule, scope_.events) : std::nullopt;
+      const std::optional<Bindings> bindings = adds ? bind_capture(rule, scope_.events) : std::nullopt;
       if (!bindings) continue;
       result_.applied_rules.insert(rule.id);
       if (state.empty()) state = rule.terminal_state;

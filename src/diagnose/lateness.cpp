@@ -29,9 +29,9 @@ bool is_timeout(const Event& event) {
          (event.is("tag:collective-timeout") || event.is("tag:startup-wait"));
 }
 
-class Comparison {
+class RankComparison {
  public:
-  Comparison(const Observations& job, const Roster& roster, const std::vector<Event>& events)
+  RankComparison(const Observations& job, const Roster& roster, const std::vector<Event>& events)
       : job_(&job), roster_(&roster) {
     for (const Event& event : events) {
       if (event.stream == none || job.stream_of(event).is_system) continue;
@@ -326,7 +326,7 @@ class Comparison {
 
 std::vector<Event> lateness_findings(const Observations& job, const Roster& roster,
                                      const std::vector<Event>& events) {
-  return Comparison(job, roster, events).findings();
+  return RankComparison(job, roster, events).findings();
 }
 
 }  // namespace errkb::diagnose

@@ -17,7 +17,7 @@ constexpr std::size_t longest_text = 2000;
 constexpr std::uint64_t longest_message_lines = 8;
 constexpr std::size_t most_boundaries = 4096;
 constexpr std::uint64_t opening_lines = 50;
-constexpr std::size_t most_groups = 64;
+constexpr std::size_t most_process_groups = 64;
 /// A job goes on for a while after the scheduler's signal.
 constexpr double scheduler_grace_s = 300;
 
@@ -211,7 +211,7 @@ void LogReader::read_facts(Observations& job, Stream& stream, const Line& line) 
   if (line.cues.has(Cue::node_list)) {
     for (std::string& node : evidence::node_list_in(body)) job.listed_nodes.insert(std::move(node));
   }
-  if (line.cues.has(Cue::work_status) && stream.work.size() < most_groups) {
+  if (line.cues.has(Cue::work_status) && stream.work.size() < most_process_groups) {
     if (auto status = evidence::work_status_in(body)) {
       stream.work.try_emplace(status->group, *status, line.mark());
     }

@@ -14,7 +14,7 @@ namespace {
 
 using model::say;
 
-constexpr std::size_t head_bytes = 4096;
+constexpr std::size_t telling_bytes = 4096;
 constexpr std::size_t largest_dump_bytes = std::size_t{256} << 20U;
 
 /// A job's folder also holds its code, settings and weights, which quote errors without having any.
@@ -171,7 +171,7 @@ void Diagnoser::open_log(Progress& progress, bool is_fatal) {
 }
 
 void Diagnoser::decide(Progress& progress) {
-  const std::string_view head = std::string_view(progress.held).substr(0, head_bytes);
+  const std::string_view head = std::string_view(progress.held).substr(0, telling_bytes);
   if (const std::optional<model::Text> refusal = refusal_of_fed(head)) {
     skip(progress, *refusal);
   } else if (evidence::starts_like_pickle(head) || evidence::starts_like_json_dump(head)) {
@@ -221,7 +221,7 @@ void Diagnoser::feed(std::string_view bytes) {
     return;
   }
   progress_.held += bytes;
-  if (progress_.content == Content::undecided && progress_.held.size() >= head_bytes) {
+  if (progress_.content == Content::undecided && progress_.held.size() >= telling_bytes) {
     decide(progress_);
   }
   if (progress_.held.size() > largest_dump_bytes) {

@@ -9,14 +9,13 @@
 #include "engine/findings.hpp"
 #include "engine/line_search.hpp"
 #include "engine/paste.hpp"
+#include "engine/threads.hpp"
 #include "rank/causal_order.hpp"
 #include "rank/environment_fit.hpp"
 
 namespace errkb::engine {
 namespace {
 
-constexpr unsigned most_default_threads = 16;
-constexpr unsigned most_threads = 256;
 /// What one thread takes on between two reports of progress.
 constexpr std::uint64_t share_bytes = std::uint64_t{512} * 1024;
 constexpr std::size_t share_messages = 8192;
@@ -181,9 +180,7 @@ std::size_t end_of_share(const Messages& messages, std::size_t begin) {
 void judge_all(std::deque<Judge>& judges, const CompiledKnowledge& compiled,
                const Messages& messages, std::span<std::int32_t> labels,
                const LabellingOptions& options) {
-  const std::size_t threads = options.threads == 0 ? std::clamp(std::thread::hardware_concurrency(),
-                                                                1U, most_default_threads)
-                                                   : std::min(options.threads, most_threads);
+  const std::size_t threads = threads_for(options.threads);
   const auto judge_share = [&](Judge* judge, std::size_t begin, std::size_t end) {
     for (std::size_t index = begin; index < end; ++index) {
       const model::Hit* hit = judge->best_hit(messages, index);

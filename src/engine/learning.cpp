@@ -13,7 +13,7 @@ namespace {
 using model::Json;
 using model::LearnedLog;
 
-constexpr std::size_t head_bytes = 32;
+constexpr std::size_t identifying_bytes = 32;
 
 /// By head, then length.
 using KnownLogs = std::map<std::string, std::multimap<std::uint64_t, std::string>>;
@@ -24,8 +24,8 @@ class Identifier {
   explicit Identifier(const KnownLogs& known) : known_(&known) {}
 
   void feed(std::string_view bytes) {
-    if (head_.size() < head_bytes) {
-      head_ += bytes.substr(0, head_bytes - head_.size());
+    if (head_.size() < identifying_bytes) {
+      head_ += bytes.substr(0, identifying_bytes - head_.size());
       log_.head = model::digest(head_);
     }
     const auto alike = known_->find(log_.head);

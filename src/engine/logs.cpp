@@ -9,11 +9,6 @@ namespace {
 
 constexpr std::size_t head_bytes = 4096;
 
-/// Page-aligned: on some CPUs the kernel copies four times slower into anything else.
-struct alignas(4096) Chunk {
-  std::array<char, std::size_t{128} * 1024> bytes;
-};
-
 }  // namespace
 
 text::BlockReader Log::new_reader(const std::string& encoding) const {

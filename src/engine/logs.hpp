@@ -1,6 +1,7 @@
 // Paths and streams as the logs that they hold.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <memory>
 #include <optional>
@@ -46,6 +47,11 @@ struct LogPlace {
   [[nodiscard]] std::uint64_t lines() const {
     return line_feeds + (ends_within_line.value_or(false) ? 1 : 0);
   }
+};
+
+/// Page-aligned: on some CPUs the kernel copies four times slower into anything else.
+struct alignas(4096) Chunk {
+  std::array<char, std::size_t{128} * 1024> bytes;
 };
 
 std::int64_t seconds_now();

@@ -11,12 +11,7 @@ namespace {
 
 using model::say;
 
-constexpr std::size_t head_bytes = 4096;
-
-/// Page-aligned: on some CPUs the kernel copies four times slower into anything else.
-struct alignas(4096) Chunk {
-  std::array<char, std::size_t{128} * 1024> bytes;
-};
+constexpr std::size_t kept_head_bytes = 4096;
 
 /// Short only at the end or before a failure, so nothing depends on how the caller's reads fall.
 /// Keeps the head, which is looked at several times.
@@ -60,7 +55,8 @@ class FileBytes final : public input::ByteSource {
     if (offset_ >= size_) return 0;
     const std::size_t count =
         file_->read(offset_, into.first(std::min<std::uint64_t>(into.size(), size_ - offset_)));
-    if (offset_ == head_.size()) head_.append(into.data(), std::min(count, head_bytes - offset_));
+    if (offset_ == head_.size())
+      head_.append(into.data(), std::min(count, kept_head_bytes - offset_));
     return count;
   }
 

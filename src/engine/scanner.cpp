@@ -5,19 +5,15 @@
 #include <utility>
 
 #include "engine/pipeline.hpp"
+#include "engine/threads.hpp"
 #include "input/tails.hpp"
 
 namespace errkb::engine {
 namespace {
 
-constexpr unsigned most_default_threads = 16;  // Reading a file keeps no more than this busy.
-constexpr unsigned most_threads = 256;
-
 Scanner::Options checked(Scanner::Options options) {
   if (!options.encoding.empty()) options.encoding = text::canonical_encoding(options.encoding);
-  options.threads = options.threads == 0
-                        ? std::clamp(std::thread::hardware_concurrency(), 1U, most_default_threads)
-                        : std::min(options.threads, most_threads);
+  options.threads = threads_for(options.threads);
   return options;
 }
 

@@ -21,7 +21,7 @@ constexpr int row_height = 52;
 constexpr int padding = 10;
 constexpr int column_gap = 110;
 constexpr int margin = 40;
-constexpr std::size_t longest_name = 56;
+constexpr std::size_t longest_node_name = 56;
 constexpr std::size_t longest_tooltip = 400;
 
 struct Box {
@@ -66,7 +66,7 @@ std::vector<Box> boxes_in_columns(const Graph& graph) {
   std::vector<bool> is_placed(graph.size());
   is_placed.front() = true;
   for (std::size_t node = 0; node < graph.size(); ++node) {
-    boxes[node].name = xml_text(clip_end(graph[node].id, longest_name));
+    boxes[node].name = xml_text(clip_end(graph[node].id, longest_node_name));
     for (const model::Neighbour& neighbour : graph[node].neighbours) {
       const std::size_t next = index_of(graph, neighbour.id);
       if (is_placed[next]) continue;

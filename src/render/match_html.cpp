@@ -12,7 +12,7 @@ using model::Json;
 using model::member;
 using model::string_member;
 
-constexpr std::size_t lead_bytes = 200;
+constexpr std::size_t match_lead_bytes = 200;
 constexpr std::size_t longest_quote = 1000;
 
 Html heading_of(const Json& match, const std::string& note, Wording say) {
@@ -22,12 +22,12 @@ Html heading_of(const Json& match, const std::string& note, Wording say) {
                 box("bdi", "aside", note));
 }
 
-Html message_of(const Json& match) {
+Html message_html(const Json& match) {
   if (member(match, "text").is_null()) {
     return box("pre", "line",
                Html::lines(clip_end(string_member(match, "signature"), longest_quote)));
   }
-  return box("pre", "line", highlighted_line(match, lead_bytes));
+  return box("pre", "line", highlighted_line(match, match_lead_bytes));
 }
 
 /// The other lines and the settings that chose among the fixes.
@@ -77,13 +77,13 @@ Html brief_card(const Json& match, const Html& others, Wording say) {
   return card(match,
               joined(title(heading_of(match, source.empty() ? "errkb" : "errkb · " + source, say)),
                      box("div", "advice", cause_and_fixes(match, fixes_in_brief, say)),
-                     is_known ? fold(label, joined(message_of(match),
+                     is_known ? fold(label, joined(message_html(match),
                                                    details_of(match, fixes_in_brief, say), others))
-                              : joined(message_of(match), others)));
+                              : joined(message_html(match), others)));
 }
 
 Html explanation_of(const Json& match, Wording say) {
-  return joined(message_of(match),
+  return joined(message_html(match),
                 box("div", "advice", cause_and_fixes(match, all_fixes, say),
                     details_of(match, all_fixes, say), box("p", "aside", provenance(match, say))));
 }

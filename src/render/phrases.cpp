@@ -16,7 +16,7 @@ using model::member;
 using model::string_member;
 
 constexpr std::size_t most_names = 24;
-constexpr std::size_t longest_path = 400;
+constexpr std::size_t longest_named_path = 400;
 constexpr std::size_t longest_signature = 200;
 
 long percent_of(const Json& rate) {
@@ -152,7 +152,7 @@ std::vector<TitledList> related_lists(const Json& record, Wording say) {
 }
 
 std::string place_of(const Json& line, Wording say) {
-  std::string file = clip_start(string_member(line, "file"), longest_path);
+  std::string file = clip_start(string_member(line, "file"), longest_named_path);
   const std::uint64_t number = count_member(line, "line");
   if (number == 0) return file;
   if (file.empty() || file == "-") return say("line {}", "第 {} 行", number);

@@ -16,8 +16,8 @@ using model::Json;
 using model::member;
 using model::string_member;
 
-constexpr std::size_t lead_bytes = 120;
-constexpr std::size_t quoted_bytes = 360;
+constexpr std::size_t hover_lead_bytes = 120;
+constexpr std::size_t hover_quoted_bytes = 360;
 constexpr std::size_t most_items = 20;
 
 /// The part of a line where it matched.
@@ -25,7 +25,8 @@ std::string quote_of(const Json& line) {
   const std::string text = string_member(line, "text");
   const Json& span = member(line, "span");
   const std::size_t begin = span.empty() ? 0 : character_start(text, span.front());
-  return clip_start(text.substr(0, begin), lead_bytes) + clip_end(text.substr(begin), quoted_bytes);
+  return clip_start(text.substr(0, begin), hover_lead_bytes) +
+         clip_end(text.substr(begin), hover_quoted_bytes);
 }
 
 Markdown text_and_code(const std::string& text, const std::string& code) {
@@ -108,8 +109,9 @@ class Writer {
     out_.heading(id.empty() ? say_("No record knows this error", "没有记录收录这个错误")
                             : say_("{}: {}", "{}：{}",
                                    say_.severity(string_member(record, "severity")), id));
-    out_.code(record.contains("text") ? quote_of(record)
-                                      : clip_end(string_member(record, "signature"), quoted_bytes));
+    out_.code(record.contains("text")
+                  ? quote_of(record)
+                  : clip_end(string_member(record, "signature"), hover_quoted_bytes));
     if (const std::string cause = string_member(record, "root_cause"); !cause.empty()) {
       out_.heading(cause_heading(record, say_));
       out_.paragraphs(cause);
@@ -172,10 +174,10 @@ class Writer {
   [[nodiscard]] Markdown finding(const Json& finding) const {
     const Json& samples = member(finding, "samples");
     const std::string count = grouped(count_member(finding, "count"));
-    Markdown content =
-        text_and_code(with_remark(count + "× " + string_member(finding, "id"), period_of(finding)),
-                      samples.empty() ? clip_end(string_member(finding, "template"), quoted_bytes)
-                                      : quote_of(samples.front()));
+    Markdown content = text_and_code(
+        with_remark(count + "× " + string_member(finding, "id"), period_of(finding)),
+        samples.empty() ? clip_end(string_member(finding, "template"), hover_quoted_bytes)
+                        : quote_of(samples.front()));
     if (const std::string action = string_member(member(finding, "first_fix"), "action");
         !action.empty()) {
       content.paragraphs(say_("Try: {}", "建议：{}", action));
@@ -192,7 +194,7 @@ class Writer {
           std::pair("gone", say_("Gone since the baseline", "与基线相比已消失"))}) {
       list(heading, member(member(summary, "baseline"), key), Order::any, [&](const Json& change) {
         const std::string name = string_member(change, change.contains("id") ? "id" : "template");
-        return text_and_code(with_remark(clip_end(name, quoted_bytes),
+        return text_and_code(with_remark(clip_end(name, hover_quoted_bytes),
                                          grouped(count_member(change, "before")) + " → " +
                                              grouped(count_member(change, "count"))),
                              "");

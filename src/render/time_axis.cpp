@@ -23,24 +23,24 @@ constexpr int day = 24 * hour;
 constexpr int week = 7 * day;
 constexpr int year = 12;
 // The last is long enough for any four-digit years to fit.
-constexpr auto steps = std::to_array<Step>({{1, 0},
-                                            {2, 0},
-                                            {5, 0},
-                                            {10, 0},
-                                            {15, 0},
-                                            {30, 0},
-                                            {hour, 0},
-                                            {2 * hour, 0},
-                                            {3 * hour, 0},
-                                            {6 * hour, 0},
-                                            {12 * hour, 0},
-                                            {day, 0},
-                                            {week, 0},
-                                            {0, 1},
-                                            {0, 3},
-                                            {0, year},
-                                            {0, 10 * year},
-                                            {0, 100 * year}});
+constexpr auto tick_steps = std::to_array<Step>({{1, 0},
+                                                 {2, 0},
+                                                 {5, 0},
+                                                 {10, 0},
+                                                 {15, 0},
+                                                 {30, 0},
+                                                 {hour, 0},
+                                                 {2 * hour, 0},
+                                                 {3 * hour, 0},
+                                                 {6 * hour, 0},
+                                                 {12 * hour, 0},
+                                                 {day, 0},
+                                                 {week, 0},
+                                                 {0, 1},
+                                                 {0, 3},
+                                                 {0, year},
+                                                 {0, 10 * year},
+                                                 {0, 100 * year}});
 
 // A Monday before any time in a log, so that weeks begin on Mondays and no step is negative.
 constexpr chrono::sys_days origin = chrono::year{-399} / 1 / 1;
@@ -121,7 +121,7 @@ TimeAxis::TimeAxis(const std::set<std::string>& buckets, std::string_view unit) 
   }
   if (times.empty()) return;
   std::ranges::sort(times);
-  for (const Step step : steps) {
+  for (const Step step : tick_steps) {
     if (is_finer_than(step, unit)) continue;
     step_ = step;
     columns_ = columns_for(times, step);

@@ -12,7 +12,7 @@ using model::Json;
 using model::member;
 using model::string_member;
 
-constexpr std::size_t lead_bytes = 200;
+constexpr std::size_t evidence_lead_bytes = 200;
 constexpr std::size_t items_in_view = 5;
 
 Html cited(const Html& meaning, const Json& line, const Html& quote, Wording say) {
@@ -38,7 +38,7 @@ Html evidence(const Json& verdict, Wording say) {
     const auto is_same = [&](const char* key) { return member(line, key) == member(root, key); };
     const bool is_root = is_same("file") && is_same("line") && is_same("text");
     const Json& hit = is_root && root.contains("span") ? root : line;
-    const Html quote = highlighted_line(hit, lead_bytes);
+    const Html quote = highlighted_line(hit, evidence_lead_bytes);
     lines.push_back(cited(joined(box("span", "badge error", is_root ? say("root", "根因") : ""),
                                  string_member(line, "why")),
                           line, is_root && !hit.contains("span") ? box("mark", "", quote) : quote,
@@ -54,8 +54,8 @@ Html evidence(const Json& verdict, Wording say) {
 Html groups(const Json& list, Wording say) {
   std::vector<Html> items;
   for (const Json& group : list) {
-    items.push_back(
-        cited(group_in_words(group, say), group, highlighted_line(group, lead_bytes), say));
+    items.push_back(cited(group_in_words(group, say), group,
+                          highlighted_line(group, evidence_lead_bytes), say));
   }
   return first_in_view(items, say);
 }
