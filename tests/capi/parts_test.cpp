@@ -1,22 +1,12 @@
 // A file that is scanned in parts must give what errkb_scanner_feed_paths gives for all of it.
 
-#include <utime.h>
-
-#include <algorithm>
-#include <cerrno>
-#include <fstream>
-#include <memory>
 #include <nlohmann/json.hpp>
-#include <utility>
 
-#include "capi/fixture.hpp"
+#include "capi/parts_fixture.hpp"
 
 namespace {
 
 using Json = nlohmann::json;
-using Cuts = std::vector<std::uint64_t>;
-
-constexpr std::int64_t february_2021 = 1'613'000'000;
 
 /// Text is UTF-8 with no character beyond U+FFFF.
 std::string widened(std::string_view text, std::size_t unit_bytes, bool big_endian) {
@@ -85,156 +75,6 @@ const char* const cri_log =
     "disk 3 is slow\n"
     "2024-03-05T10:02:06.123456789Z stdout P queue cut is full\n";
 
-struct Result {
-  std::string hits;
-  std::string summary;
-
-  [[nodiscard]] std::ptrdiff_t hit_count() const { return std::ranges::count(hits, '\n'); }
-};
-
-struct Parts : Fixture {
-  Parts() {
-    import_json(R"({"id": "app/slow", "signature": "slow", "regex": "disk \\d is slow",
-                    "severity": "warning"})");
-    errkb_matcher_free(std::exchange(matcher, new_matcher()));
-    options.mode = ERRKB_MODE_SUMMARY;
-    options.threads = 1;
-    options.user_data = this;
-    options.on_output = [](const char* text, std::size_t length, void* self) {
-      static_cast<Parts*>(self)->output.append(text, length);
-      return 0;
-    };
-    file.stream = this;
-    file.modified = february_2021;
-    file.read = [](void* buffer, std::size_t capacity, std::uint64_t offset, std::size_t* length,
-                   void* stream) {
-      Parts& self = *static_cast<Parts*>(stream);
-      if (offset >= self.fails_at) return self.failure;
-      capacity = std::min({capacity, self.most_per_read, self.fails_at - offset});
-      *length = self.content.copy(static_cast<char*>(buffer), capacity,
-                                  std::min(offset, self.content.size()));
-      self.bytes_read += *length;
-      return 0;
-    };
-  }
-
-  void write(std::string bytes) {
-    content = std::move(bytes);
-    std::filesystem::create_directory(logs);
-    std::ofstream(path, std::ios::binary) << content;
-    const utimbuf times{february_2021, february_2021};
-    REQUIRE(utime(path.c_str(), &times) == 0);
-    file.name = path.c_str();
-    file.size = content.size();
-    renew();
-  }
-
-  void renew() {
-    errkb_scanner_free(scanner);
-    REQUIRE(errkb_scanner_new(matcher, &options, &scanner, nullptr) == ERRKB_OK);
-  }
-
-  Result finish() {
-    std::string summary = errkb_report_json(result());
-    errkb_report_free(std::exchange(reports.back(), nullptr));
-    return {std::exchange(output, {}), std::move(summary)};
-  }
-
-  Result whole() {
-    const char* asked = file.folder != nullptr ? file.folder : file.name;
-    REQUIRE(errkb_scanner_feed_paths(scanner, &asked, 1, nullptr) == ERRKB_OK);
-    return finish();
-  }
-
-  static std::string owned(char* text) {
-    return std::unique_ptr<char, void (*)(char*)>(text, errkb_string_free).get();
-  }
-
-  std::string search(std::uint64_t begin, std::uint64_t end) {
-    char* part = nullptr;
-    REQUIRE(errkb_scanner_search_part(scanner, &file, begin, end, &part, nullptr) == ERRKB_OK);
-    return owned(part);
-  }
-
-  /// The last first, to show that order is free.
-  std::vector<std::string> search(const Cuts& cuts) {
-    std::vector<std::string> parts(cuts.size() + 1);
-    for (std::size_t at = parts.size(); at-- > 0;) {
-      parts[at] = search(at == 0 ? 0 : cuts[at - 1], at == cuts.size() ? file.size : cuts[at]);
-    }
-    return parts;
-  }
-
-  void add(const std::string& part) {
-    REQUIRE(errkb_scanner_add_part(scanner, part.c_str(), nullptr) == ERRKB_OK);
-  }
-
-  Result added(const std::vector<std::string>& parts) {
-    for (const std::string& part : parts) add(part);
-    return finish();
-  }
-
-  /// Each part in a scan of its own, after a stand-in for those before it.
-  std::string hits_apart(const std::vector<std::string>& parts) {
-    std::string hits;
-    std::string earlier;
-    for (const std::string& part : parts) {
-      if (!earlier.empty()) add(earlier);
-      hits += added({part}).hits;
-      char* stand_in = nullptr;
-      REQUIRE(errkb_part_skip(earlier.empty() ? nullptr : earlier.c_str(), part.c_str(), &stand_in,
-                              nullptr) == ERRKB_OK);
-      earlier = owned(stand_in);
-    }
-    return hits;
-  }
-
-  [[nodiscard]] Cuts every(std::uint64_t step) const {
-    Cuts cuts;
-    for (std::uint64_t cut = step; cut < content.size(); cut += step) cuts.push_back(cut);
-    return cuts;
-  }
-
-  void check(const Cuts& cuts, const Result& expected) {
-    CAPTURE(cuts.size());
-    CAPTURE(cuts.empty() ? 0 : cuts.front());
-    const std::vector<std::string> parts = search(cuts);
-    const Result found = added(parts);
-    REQUIRE(found.hits == expected.hits);
-    REQUIRE(found.summary == expected.summary);
-    REQUIRE(hits_apart(parts) == expected.hits);
-  }
-
-  /// With one cut at each multiple of `step`, and with many cuts at once.
-  Result check_cuts(std::uint64_t step = 1) {
-    Result expected = whole();
-    check({}, expected);
-    for (const std::uint64_t cut : every(step)) check({cut}, expected);
-    for (const std::uint64_t times : {1, 7, 45}) check(every(step * times), expected);
-    return expected;
-  }
-
-  std::string refusal(errkb_status status) {
-    CHECK(status == ERRKB_ERROR_ARGUMENT);
-    REQUIRE(error != nullptr);
-    std::string message = errkb_error_message(error, nullptr);
-    errkb_error_free(std::exchange(error, nullptr));
-    return message;
-  }
-
-  std::string logs = folder + "/logs";
-  std::string path = logs + "/job.log";
-  std::string content;
-  std::string output;
-  errkb_scanner_options options = ERRKB_SCANNER_OPTIONS_INIT;
-  errkb_file file = ERRKB_FILE_INIT;
-  errkb_error* error = nullptr;
-  std::size_t most_per_read = SIZE_MAX;
-  std::size_t fails_at = SIZE_MAX;
-  int failure = EIO;
-  std::size_t bytes_read = 0;
-};
-
 bool has(const std::string& text, std::string_view part) {
   return text.find(part) != std::string::npos;
 }
@@ -247,7 +87,7 @@ TEST_CASE_FIXTURE(Parts, "lines, times, samples and templates do not depend on t
   SUBCASE("with context") { options.least_severity = ERRKB_SEVERITY_INFO; }
   SUBCASE("from short reads") { most_per_read = 3; }
   write(plain_log);
-  const Result result = check_cuts();
+  const PartsResult result = check_cuts();
   CHECK(has(result.hits, R"("line":5,"time":"2020-12-31T23:59:58")"));
   CHECK(has(result.hits, R"("line":9,"time":"2021-01-01T00:00:07")"));
   CHECK(has(result.hits, "hunter2x") == (options.redact == 0));
@@ -418,7 +258,7 @@ TEST_CASE_FIXTURE(Parts, "a failure to read is one problem, and ends the file") 
   for (const std::size_t offset : {0, 1, 100, 4096, 5000, 9999}) {
     CAPTURE(offset);
     fails_at = offset;
-    const Result expected = added(search(Cuts()));
+    const PartsResult expected = added(search(Cuts()));
     const Json problems = Json::parse(expected.summary)["problems"];
     REQUIRE(problems.size() == 1);
     CHECK(has(problems[0]["cause"], "Input/output error"));
@@ -437,7 +277,7 @@ TEST_CASE_FIXTURE(Parts, "lines that cannot be numbered are left out, with a pro
     cause = "the file changed during the scan, which ends near byte 5000";
   }
   parts[1] = search(5000, 10'000);
-  const Result result = added(parts);
+  const PartsResult result = added(parts);
   CHECK(result.hits == first_hits);
   CHECK(hits_apart(parts) == first_hits);
   const Json problems = Json::parse(result.summary)["problems"];
@@ -456,7 +296,7 @@ TEST_CASE_FIXTURE(Parts, "a file left unfinished makes the report partial") {
 
 TEST_CASE_FIXTURE(Parts, "a record is known by its id, whatever else a matcher has") {
   write(plain_log);
-  const Result expected = whole();
+  const PartsResult expected = whole();
   const std::vector<std::string> parts = search(every(100));
   import_json(R"({"id": "aaa/first", "signature": "first", "regex": "never in this log"})");
   errkb_matcher_free(std::exchange(matcher, new_matcher()));
@@ -486,7 +326,7 @@ TEST_CASE_FIXTURE(Parts, "a search can be stopped") {
 
 TEST_CASE_FIXTURE(Parts, "misuse of parts is refused, and does no harm") {
   write(plain_log);
-  const Result expected = whole();
+  const PartsResult expected = whole();
   const std::vector<std::string> parts = search({100, 200});
   char* text = nullptr;
   const auto searching = [&](const errkb_file* asked, std::uint64_t begin, std::uint64_t end) {
