@@ -65,7 +65,8 @@ class Judge {
     std::string state;
     for (const Rule& rule : rules) {
       const bool adds = result_.rule == nullptr || (state.empty() && !rule.terminal_state.empty());
-      const std::optional<Bindings> bindings = adds ? bind_capture(rule, scope_.events) : std::nullopt;
+      const std::optional<Bindings> bindings =
+          adds ? bindings_for(rule, scope_.events) : std::nullopt;
       if (!bindings) continue;
       result_.applied_rules.insert(rule.id);
       if (state.empty()) state = rule.terminal_state;
@@ -137,7 +138,7 @@ class Judge {
   }
 
   void add_citation(const model::Hit& hit, const model::Text& why) {
-    result_.verdict.evidence.push_back({hit.file, hit.line, hit.text, why.in(language_)});
+    result_.verdict.evidence.push_back({hit.file, hit.line, hit.text, why.in(language_), hit.span});
   }
 
   static model::Text role_of(const Event& event) {
@@ -268,7 +269,8 @@ class Judge {
       groups.push_back({event.record ? event.kind : "",
                         0,
                         {},
-                        {event.hit.file, event.hit.line, event.hit.text, event.why.in(language_)}});
+                        {event.hit.file, event.hit.line, event.hit.text, event.why.in(language_),
+                         event.hit.span}});
     }
     groups[place->second].count += event.count;
     if (event.rank != none) groups[place->second].ranks.push_back(event.rank);

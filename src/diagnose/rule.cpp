@@ -162,7 +162,7 @@ bool selects(const Condition& selector, const Event& event) {
          (selector.any.empty() || std::ranges::any_of(selector.any, holds));
 }
 
-std::optional<Bindings> bind(const Rule& rule, const std::vector<Event>& events) {
+std::optional<Bindings> bindings_for(const Rule& rule, const std::vector<Event>& events) {
   const auto selected = [&](const Condition& selector) {
     std::vector<const Event*> found;
     for (const Event& event : events) {

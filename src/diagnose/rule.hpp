@@ -65,6 +65,6 @@ using Bindings = std::map<std::string, std::vector<const Event*>>;
 bool selects(const model::Condition& selector, const Event& event);
 
 /// Nothing where the rule does not apply. Demoted events take no part.
-std::optional<Bindings> bind(const Rule& rule, const std::vector<Event>& events);
+std::optional<Bindings> bindings_for(const Rule& rule, const std::vector<Event>& events);
 
 }  // namespace errkb::diagnose

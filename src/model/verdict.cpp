@@ -12,6 +12,7 @@ Json to_json(const Citation& citation) {
   return {{"file", or_null(citation.file)},
           {"line", or_null(citation.line)},
           {"text", citation.text},
+          {"span", {citation.span.begin, citation.span.end}},
           {"why", citation.why}};
 }
 

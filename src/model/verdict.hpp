@@ -17,6 +17,7 @@ struct Citation {
   std::uint64_t line = 0;  ///< 0 in a dump.
   std::string text;
   std::string why;
+  Span span = {};  ///< What matched in the text.
 };
 
 /// Equal errors, folded into one.

@@ -37,12 +37,9 @@ Html evidence(const Json& verdict, Wording say) {
   for (const Json& line : member(verdict, "evidence")) {
     const auto is_same = [&](const char* key) { return member(line, key) == member(root, key); };
     const bool is_root = is_same("file") && is_same("line") && is_same("text");
-    const Json& hit = is_root && root.contains("span") ? root : line;
-    const Html quote = highlighted_line(hit, evidence_lead_bytes);
     lines.push_back(cited(joined(box("span", "badge error", is_root ? say("root", "根因") : ""),
                                  string_member(line, "why")),
-                          line, is_root && !hit.contains("span") ? box("mark", "", quote) : quote,
-                          say));
+                          line, highlighted_line(line, evidence_lead_bytes), say));
   }
   Html codes;
   for (const Json& code : member(verdict, "decoded")) {

@@ -106,7 +106,7 @@ class Source(Structure):
 
 
 class MatcherOptions(Structure):
-    _fields_ = (("struct_size", c_size_t),)
+    _fields_ = (("struct_size", c_size_t), ("test_builtin_rules", c_int))
 
 
 class Hit(Structure):
@@ -267,6 +267,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "scanner_follow": fallible(SCANNER, TEXTS, c_size_t),
     "scanner_add_summary": fallible(SCANNER, SOURCES),
     "scanner_peek": fallible(SCANNER, POINTER(REPORT)),
+    "scanner_peek_hits": fallible(SCANNER, HitCallback, c_void_p),
     "scanner_finish": fallible(SCANNER, POINTER(REPORT)),
     "scanner_search_part": fallible(SCANNER, POINTER(File), c_uint64, c_uint64, TEXT_OUT),
     "scanner_add_part": fallible(SCANNER, TEXT),
@@ -281,6 +282,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "match_workaround": (POINTER(Fix), MATCH, c_size_t),
     "match_dead_end": (POINTER(Fix), MATCH, c_size_t),
     "report_problem_count": (c_size_t, REPORT),
+    "report_problem": (TEXT, REPORT, c_size_t),
     "report_json": (TEXT, REPORT),
     "report_free": (None, REPORT),
     "render": fallible(TEXT, c_int, TEXT, TEXT_OUT),

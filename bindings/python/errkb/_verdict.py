@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from ._errors import Problem
-from ._matches import DeadEnd, Displayed, Evidence, Match, Workaround
+from ._matches import DeadEnd, Displayed, Evidence, Match, Workaround, span_of_text
 from ._values import Json, Result, converted, each, one
 
 
@@ -26,7 +26,15 @@ class UnknownRoot(Result):
     dead_ends: Sequence[DeadEnd]
 
 
-class ErrorGroup(Evidence):
+class Citation(Evidence):
+    """A line that a verdict rests on."""
+
+    __slots__ = ()
+    span: tuple[int, int] = span_of_text()
+    """What matched: `text[span[0]:span[1]]`."""
+
+
+class ErrorGroup(Citation):
     """Errors of one kind, and the first of them."""
 
     __slots__ = ()
@@ -95,7 +103,7 @@ class Verdict(Result, Displayed):
     symptoms: Sequence[ErrorGroup] = each(ErrorGroup)
     other_errors: Sequence[ErrorGroup] = each(ErrorGroup)
     set_aside: Sequence[ErrorGroup] = each(ErrorGroup)
-    evidence: Sequence[Evidence] = each(Evidence)
+    evidence: Sequence[Citation] = each(Citation)
     next_steps: Sequence[NextStep] = each(NextStep)
     runbook: RunbookProgress | None = one(RunbookProgress)
     read: ReadCounts = one(ReadCounts)
