@@ -12,6 +12,8 @@ import corpus
 import grouping
 import http_service
 import job
+import language_server
+import python_binding
 import rivals
 import scaling
 from measuring import Bench, run
@@ -21,6 +23,8 @@ PARTS = {
     "scaling": scaling.measure,
     "grouping": grouping.measure,
     "diagnose": job.measure,
+    "python": python_binding.measure,
+    "lsp": language_server.measure,
     "http": http_service.measure,
 }
 

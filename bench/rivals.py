@@ -73,7 +73,7 @@ def race_re_loop(bench: Bench, sample: Path, our_speed: float) -> bool:
 
 
 def compare_start(bench: Bench) -> bool:
-    python = [sys.executable, "-c", "pass"]
+    python: Command = [Path(sys.executable).resolve(), "-c", "pass"]  # Without a venv to set up.
     ours, theirs = median_seconds(101, [bench.errkb, "match", "CUDA out of memory"], python)
     print(f"errkb match {ours * 1000:.1f} ms, python3 -c pass {theirs * 1000:.1f} ms")
     return at_most("match / python", ours / theirs, 2)

@@ -47,6 +47,20 @@ install_packages() {
   install_missing "${packages[@]}"
 }
 
+# Debian's Python and its packages, with those of requirements.txt over them.
+python_tools=$root/build/python-tools
+install_python_tools() {
+  install_missing python3-venv
+  mkdir -p "$python_tools"
+  (
+    flock 9
+    ! cmp -s "$root/scripts/requirements.txt" "$python_tools/installed" || exit 0
+    system_python -m venv --system-site-packages "$python_tools" &&
+      "$python_tools/bin/python" -m pip install -q -r "$root/scripts/requirements.txt" &&
+      cp "$root/scripts/requirements.txt" "$python_tools/installed"
+  ) 9>"$python_tools/lock" >&2 </dev/null || fail "cannot install scripts/requirements.txt"
+}
+
 is_current() {
   [ -x "$build/errkb" ] && [ -e "$build/built" ] &&
     [ -z "$(cd "$root" && find CMakeLists.txt cmake include kb schema signatures src \
@@ -60,6 +74,7 @@ configure() {
   local options=()
   if [ ! -e "$build/CMakeCache.txt" ]; then
     read -ra options <<<"${ERRKB_CMAKE_OPTIONS:-}"
+    if command -v ccache >/dev/null; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
     if command -v ninja >/dev/null; then options+=(-G Ninja); fi
   elif [ -e "$build/build.ninja" ] || [ -e "$build/Makefile" ]; then
     return 0
@@ -75,6 +90,7 @@ build_target() {
     if [ "$1" = all ] && is_current; then exit 0; fi
     install_packages build
     touch "$build/started"
+    export CCACHE_BASEDIR=$root # So that other checkouts, and pip's, share the objects.
     configure && cmake --build "$build" --parallel "$(nproc)" --target "$1" || exit
     if [ "$1" = all ]; then mv "$build/started" "$build/built"; fi
   ) 9>"$build/lock" >&2 </dev/null || fail "the build failed"
