@@ -4,6 +4,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${ERRKB_BUILD_DIR:-$root/build}
+export CCACHE_BASEDIR=$root # So that other checkouts, and pip's, share the objects.
 
 fail() {
   echo "errkb: $*" >&2
@@ -90,7 +91,6 @@ build_target() {
     if [ "$1" = all ] && is_current; then exit 0; fi
     install_packages build
     touch "$build/started"
-    export CCACHE_BASEDIR=$root # So that other checkouts, and pip's, share the objects.
     configure && cmake --build "$build" --parallel "$(nproc)" --target "$1" || exit
     if [ "$1" = all ]; then mv "$build/started" "$build/built"; fi
   ) 9>"$build/lock" >&2 </dev/null || fail "the build failed"

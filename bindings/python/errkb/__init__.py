@@ -61,13 +61,14 @@ from ._records import (
 from ._scan import Scan
 from ._sources import Source
 from ._summary import Change, SignatureCount, Summary, TemplateCount
-from ._verdict import Diagnoses, ErrorGroup, NextStep, UnknownRoot, Verdict
+from ._verdict import Citation, Diagnoses, ErrorGroup, NextStep, UnknownRoot, Verdict
 
 __all__ = [
     "ArgumentError",
     "BusyError",
     "Change",
     "Checked",
+    "Citation",
     "Component",
     "DeadEnd",
     "Diagnoses",
