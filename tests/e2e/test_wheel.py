@@ -18,6 +18,8 @@ from conftest import ROOT
 pytestmark = [pytest.mark.heavy, pytest.mark.foreign_host]
 
 TOOLCHAIN = ROOT / "build-wheel/toolchain"
+# Builds need ccache's real folder, which the errkb fixture hides.
+CACHE = {"XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache")}
 SYSTEM_LIBRARY = re.compile(r"(ld-linux-x86-64|lib(c|m|dl|rt|util|pthread|gcc_s))\.so\.\d")
 THREE_CALLS = """
 import json, pathlib, errkb
@@ -55,7 +57,7 @@ class Installation:
 
 @pytest.fixture(scope="module")
 def wheel():
-    return Path(run(ROOT / "scripts/wheel").strip())
+    return Path(run(ROOT / "scripts/wheel", **CACHE).strip())
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +77,7 @@ def from_git(tmp_path_factory):
     variables = {"TMPDIR": str(folder), "CCACHE_BASEDIR": str(folder), "PIP_NO_CACHE_DIR": "1"}
     if shutil.which("ccache"):
         variables["CMAKE_CXX_COMPILER_LAUNCHER"] = "ccache"
-    return Installation(folder / "venv", f"git+{folder.as_uri()}/errkb.git", **variables)
+    return Installation(folder / "venv", f"git+{folder.as_uri()}/errkb.git", **variables, **CACHE)
 
 
 @pytest.fixture(params=["from_wheel", "from_git"])
