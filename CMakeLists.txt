@@ -23,6 +23,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # GCC 12 sees overlapping copies in std::string's operator+ where there are none.
 add_compile_options(-Wall -Wextra -Wshadow $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# GCC 13 takes a reference into an object for one into the temporary key that it was found by.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  add_compile_options(-Wno-dangling-reference)
+endif()
 if(ERRKB_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -Og -g1 -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)

@@ -31,6 +31,10 @@ std::vector<errkb_fix> view_fixes(const std::vector<model::AdvisedFix>& fixes) {
   return views;
 }
 
+}  // namespace
+
+namespace errkb::capi {
+
 struct MatchView : errkb_match {
   MatchView(const model::Match& match, model::Language language)
       : errkb_match{.hit = &hit_view,
@@ -50,6 +54,10 @@ struct MatchView : errkb_match {
   std::vector<errkb_fix> workarounds;
   std::vector<errkb_fix> dead_ends;
 };
+
+}  // namespace errkb::capi
+
+namespace {
 
 const HitView& view_of(const errkb_hit* hit) { return *static_cast<const HitView*>(hit); }
 const MatchView& view_of(const errkb_match* match) { return *static_cast<const MatchView*>(match); }
