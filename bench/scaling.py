@@ -80,10 +80,12 @@ def many_patterns(bench: Bench) -> bool:
             print(json.dumps(record), file=file)
     store = ["--no-builtin", "--db", str(bench.work / "many.db")]
     run([bench.errkb, "import", *store, records])
-    start_up = [*bench.scan(), *store, "/dev/null"]
+    # The import has compiled them already, so they are given a cache of their own.
+    scan = ["env", f"XDG_CACHE_HOME={bench.work / 'many'}", *bench.scan(), *store]
+    start_up = [*scan, "/dev/null"]
     first, later = median_seconds(1, start_up)[0], median_seconds(3, start_up)[0]
     log = bench.corpus()
-    catalog, many = median_seconds(3, [*bench.scan(), log], [*bench.scan(), *store, log])
+    catalog, many = median_seconds(3, [*bench.scan(), log], [*scan, log])
     figure = f"{first:.2f} s the first time, {later:.2f} s after"
     once = report(
         f"start with {MANY_PATTERNS:,} patterns", figure, "compiled once", later < first / 3
