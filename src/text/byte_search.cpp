@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "text/wide_search.hpp"
+
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
@@ -59,7 +61,7 @@ bool is_terminator(char byte) { return byte == '\n' || byte == '\r'; }
 std::size_t count_line_feeds(std::string_view bytes) {
   constexpr std::size_t strides_before_overflow = 63;
   std::size_t count = 0;
-  std::size_t at = 0;
+  std::size_t at = wide::count_line_feeds(bytes, count);
   while (at + stride <= bytes.size()) {
     Counters counters{};
     const std::size_t last =

@@ -7,6 +7,7 @@
 #include "text/json_line.hpp"
 #include "text/json_string.hpp"
 #include "text/lane_search.hpp"
+#include "text/wide_search.hpp"
 
 namespace errkb::text {
 namespace {
@@ -93,7 +94,7 @@ bool continues_on_next_line(std::string_view raw_line) {
 
 std::size_t find_notable_byte(std::string_view bytes, std::size_t from) {
   while (from < bytes.size()) {
-    from = skip_plain_strides(bytes, from);
+    from = skip_plain_strides(bytes, wide::skip_plain(bytes, from));
     for (const std::size_t end = from + stride; from < end; from += lanes::width) {
       const std::size_t lane = lanes::first_set(notable(bytes, from));
       if (lane < lanes::width) return std::min(from + lane, bytes.size());
