@@ -23,7 +23,7 @@ match::Interest interest_of(const LineSearch::Options& options) {
 /// Between words where it can be, since half a secret might not be known for one.
 std::string_view clipped(std::string_view text, std::size_t most) {
   if (text.size() <= most) return text;
-  if (const std::size_t space = text.rfind(' ', most);
+  if (const std::size_t space = text.find_last_of(" ,;&", most);
       space != std::string_view::npos && space > 0) {
     return text.substr(0, space);
   }

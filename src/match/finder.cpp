@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/ascii.hpp"
 #include "text/byte_search.hpp"
 
 namespace errkb::match {
@@ -10,14 +11,30 @@ namespace {
 
 constexpr std::size_t excerpt_context_bytes = 200;
 
-/// Of a window, only the surroundings of the match are worth keeping.
+bool is_separator(char byte) { return byte == ',' || byte == ';' || byte == '&'; }
+
+/// Whether the text from here on can be read without what precedes it, as a value cannot.
+bool starts_clause(std::string_view text, std::size_t at) {
+  if (at == 0 || is_separator(text[at - 1])) return true;
+  if (text[at - 1] != ' ' || !model::is_word(text[at])) return false;
+  constexpr std::size_t longest_word = 32;
+  std::string_view word = text.substr(0, at - 1);
+  word.remove_prefix(word.size() - std::min(word.size(), longest_word));
+  word.remove_prefix(word.rfind(' ') + 1);
+  const std::string folded = model::lower_case(word);
+  return !word.empty() &&
+         std::ranges::all_of(word, [](char byte) { return model::is_word(byte); }) &&
+         folded != "bearer" && folded != "basic" && folded != "token";
+}
+
+/// Of a window, only the surroundings of the match are worth keeping. They are cut where no secret
+/// is parted from what tells it.
 model::Span excerpt_around(std::string_view text, model::Span span) {
-  const auto character_start = [&](std::size_t at) {
-    while (at < text.size() && (static_cast<unsigned char>(text[at]) & 0xc0U) == 0x80) ++at;
-    return std::min(at, text.size());
-  };
-  return {character_start(span.begin - std::min(span.begin, excerpt_context_bytes)),
-          character_start(span.end + excerpt_context_bytes)};
+  std::size_t begin = span.begin - std::min(span.begin, excerpt_context_bytes);
+  while (begin < span.begin && !starts_clause(text, begin)) ++begin;
+  std::size_t end = std::min(span.end + excerpt_context_bytes, text.size());
+  while (end > span.end && end < text.size() && text[end] != ' ' && !is_separator(text[end])) --end;
+  return {begin, end};
 }
 
 model::Hit make_hit(const text::Block& block, const Sighting& sighting, pattern::Found found) {

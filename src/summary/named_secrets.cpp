@@ -75,7 +75,25 @@ Kind kind_of(std::string_view name) {
   if (is_any({"authorization"})) return Kind::authorization;
   if (is_any({"cookie"})) return Kind::cookie;
   static constexpr WordSet keys("key sig signature auth");
-  return keys.contains(last) ? Kind::key : Kind::none;
+  if (keys.contains(last)) return Kind::key;
+  // A variable's name may go on, as in DB_PASSWORD_PROD, unless it says where the secret is kept.
+  static constexpr WordSet places("file path dir name id arn ref url length");
+  const bool is_variable = std::ranges::none_of(name, is_lower) && !places.contains(last);
+  constexpr std::size_t longest_variable = 64;
+  if (!is_variable || rest.size() == begin || name.size() > longest_variable) return Kind::none;
+  const Kind inner = kind_of(rest);
+  return inner == Kind::password || inner == Kind::token ? Kind::token : Kind::none;
+}
+
+/// As in "API key: …".
+bool is_key_in_words(std::string_view text, Span name) {
+  static constexpr WordSet owners("api access secret license");
+  if (name.begin == 0 || text[name.begin - 1] != ' ' ||
+      !equals_folded(text.substr(name.begin, name.end - name.begin), "key")) {
+    return false;
+  }
+  const std::size_t begin = run_begin(text, name.begin - 1, is_letter);
+  return owners.contains(text.substr(begin, name.begin - 1 - begin));
 }
 
 /// Has a digit or an inner capital, as words do not.
@@ -142,9 +160,17 @@ class Assignment {
     return is_among(byte_at(text_, mark), "\"'`") ? slice({at, mark + 1}) : "";
   }
 
+  /// `environ['TOKEN']` or `user[password]`, but not a log's own `[token]`.
+  [[nodiscard]] bool is_subscript(std::size_t name_end) const {
+    const std::size_t bracket = text_.substr(0, place_.begin).find_last_not_of("\"'\\");
+    return byte_at(text_, name_end) == ']' && byte_at(text_, bracket) == '[' &&
+           (model::is_word(byte_at(text_, bracket - 1)) || byte_at(text_, bracket - 1) == ']');
+  }
+
   /// Moves to the value, past "=", ":", "=>", a flag's space or an XML tag's end.
   bool read_sign() {
-    const std::size_t name_end = place_.end + quote_at(place_.end).size();
+    std::size_t name_end = place_.end + quote_at(place_.end).size();
+    if (is_subscript(name_end)) ++name_end;
     const std::size_t sign = run_end(text_, name_end, is_blank);
     const std::string_view rest = text_.substr(sign);
     const char before = byte_at(text_, place_.begin - 1);
@@ -302,7 +328,7 @@ class Assignment {
 /// The cheap test that spares most words the look at their name.
 bool may_name_secret(std::string_view text, Span word) {
   const char next = byte_at(text, word.end);
-  if (next != ' ') return is_among(next, "=:\"'\\>%\t\xef");
+  if (next != ' ') return is_among(next, "=:\"'\\>]%\t\xef");
   const char first = folded(text[word.begin]);
   return first == '-' || first == 'b' || is_among(byte_at(text, word.end + 1), "=:' ");
 }
@@ -317,6 +343,7 @@ void find_named_secrets(std::string_view text, std::vector<Span>& secrets) {
     Kind kind = Kind::none;
     if (name.end > at) {
       if (may_name_secret(text, name)) kind = kind_of(text.substr(at, name.end - at));
+      if (kind == Kind::key && is_key_in_words(text, name)) kind = Kind::token;
     } else if (is_beyond_ascii(text[at]) &&
                std::ranges::find(chinese_names, text.substr(at, 6)) != chinese_names.end()) {
       name.end = at + 6;

@@ -18,8 +18,18 @@ constexpr std::size_t source_indent = 4;  // Of the code that a traceback quotes
 constexpr std::array message_keys{"MESSAGE"sv, "message"sv,  "msg"sv,           "log"sv,
                                   "Message"sv, "@message"sv, "short_message"sv, "textPayload"sv,
                                   "@m"sv,      "event"sv,    "text"sv,          "body"sv};
-constexpr std::array time_keys{"__REALTIME_TIMESTAMP"sv, "time"sv,    "ts"sv,        "timestamp"sv,
-                               "@timestamp"sv,           "asctime"sv, "Timestamp"sv, "@t"sv};
+constexpr std::array time_keys{"__REALTIME_TIMESTAMP"sv,
+                               "time"sv,
+                               "ts"sv,
+                               "timestamp"sv,
+                               "@timestamp"sv,
+                               "asctime"sv,
+                               "Timestamp"sv,
+                               "@t"sv,
+                               "datetime"sv,
+                               "timeMillis"sv,
+                               "$date"sv,
+                               "date"sv};
 constexpr std::array named_literals{"true"sv, "false"sv, "null"sv, "NaN"sv, "Infinity"sv};
 
 /// The place in the list, else SIZE_MAX.
@@ -70,7 +80,7 @@ bool JsonLine::scan(std::string_view segment) {
 Envelope JsonLine::envelope() const {
   if (has_label_ || found_.message_rank == unranked) return Envelope::other;
   const std::string_view key = message_keys[found_.message_rank];
-  if (key == "MESSAGE") return Envelope::journald;
+  if (key == "MESSAGE" && (found_.has_journal_key || found_.keys == 1)) return Envelope::journald;
   // An application's own line may have "log" and "time" too, and its error under a third key.
   const bool has_only_time = found_.keys == 2 && !found_.time.empty();
   return key == "log" && (found_.stream.starts_with("std") || has_only_time) ? Envelope::docker
@@ -93,7 +103,7 @@ std::string_view JsonLine::text_of(const JsonValue& value) const {
 }
 
 JsonValue JsonLine::read_string() {
-  JsonValue value{{at_, at_}};
+  JsonValue value{.content = {at_, at_}};
   std::size_t end = at_;
   for (;; end += 2) {
     end = lanes::find(text_, end, [](lanes::Bytes each) { return (each == '"') | (each == '\\'); });
@@ -114,8 +124,14 @@ bool JsonLine::read_object(std::size_t depth) {
     if (!take('"')) return at_end();
     const std::string_view key = text_of(read_string());
     if (!take(':')) return at_end();
-    if (depth == 0) ++found_.keys;
-    if (!read_value(depth == 0 ? key : std::string_view(), depth + 1)) return false;
+    found_.last_key = key;
+    if (depth == 0) {
+      ++found_.keys;
+      if (key.starts_with('_') || key == "PRIORITY") found_.has_journal_key = true;
+    }
+    // MongoDB keeps its time one level down.
+    if (!read_value(depth == 0 || key == "$date" ? key : std::string_view(), depth + 1))
+      return false;
   } while (take(','));
   return take('}') || at_end();
 }
@@ -161,7 +177,7 @@ bool JsonLine::read_literal(std::string_view key) {
 }
 
 void JsonLine::add(std::string_view key, const JsonValue& value) {
-  values_.push_back(value);
+  values_.emplace_back(value).key = found_.last_key;
   if (key.empty()) return;
   if (const std::size_t rank = rank_in(message_keys, key); rank < found_.message_rank) {
     found_.message_rank = rank;

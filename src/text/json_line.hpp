@@ -11,7 +11,8 @@
 namespace errkb::text {
 
 struct JsonValue {
-  model::Span content;  ///< In the line, without quotes or brackets.
+  model::Span content;        ///< In the line, without quotes or brackets.
+  std::string_view key = {};  ///< The nearest before it, at any depth.
   bool has_escape = false;
   bool has_line_break = false;
   bool is_byte_array = false;
@@ -47,6 +48,8 @@ class JsonLine {
     std::size_t time_rank = unranked;
     std::string_view time;
     std::string_view stream;
+    std::string_view last_key;
+    bool has_journal_key = false;
   };
 
   // These return false where the text is not JSON. Its end may come anywhere.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/ascii.hpp"
 #include "text/byte_search.hpp"
 #include "text/json_string.hpp"
 #include "text/lane_search.hpp"
@@ -31,11 +32,21 @@ TracedView content_of(TracedView line, const JsonValue& value) {
   return line.slice(value.content.begin, value.content.end);
 }
 
-/// Names, ids and levels are left to the remainder.
+/// Parted from its key, such a value could no longer be told for a secret.
+bool may_be_secret(const JsonValue& value) {
+  const std::string key = model::lower_case(value.key);
+  return std::ranges::any_of(
+      std::array{"pass", "pwd", "secret", "token", "key", "auth", "cookie", "credential"},
+      [&](const char* part) { return key.find(part) != std::string::npos; });
+}
+
+/// Names, ids, levels and secrets are left to the remainder.
 bool is_prose(TracedView line, const JsonValue& value) {
   const auto blank_or_wide = [](lanes::Bytes each) { return each <= ' '; };
-  return value.has_escape || lanes::find(line.bytes.substr(0, value.content.end + lanes::width),
-                                         value.content.begin, blank_or_wide) < value.content.end;
+  return (value.has_escape ||
+          lanes::find(line.bytes.substr(0, value.content.end + lanes::width), value.content.begin,
+                      blank_or_wide) < value.content.end) &&
+         !may_be_secret(value);
 }
 
 }  // namespace
@@ -193,7 +204,7 @@ void Unwrapper::add_remainder(TracedView line, const JsonLine& json) {
   std::size_t copied = 0;
   for (const JsonValue& value : json.values()) {
     const bool is_long = value.content.end - value.content.begin > longest_repeated_value;
-    if (value.has_line_break || (is_long && (&value == json.message() || is_prose(line, value)))) {
+    if ((value.has_line_break || is_long) && (&value == json.message() || is_prose(line, value))) {
       segments_.append(line.slice(copied, value.content.begin));
       copied = value.content.end;
     }

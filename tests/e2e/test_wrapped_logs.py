@@ -113,3 +113,17 @@ def test_scan_reads_a_notebooks_outputs_alone(errkb, indent):
         (name, offset, 1 + content.count("\n", 0, offset))
         for name, offset in zip(["app/slow", "app/queue-full"], offsets)
     ]
+
+
+def test_a_programs_own_message_key_is_not_taken_for_journalds(errkb):
+    line = json.dumps({"MESSAGE": "request ended", "error": "CUDA out of memory"})
+    assert [hit["id"] for hit in errkb.hits(stdin=line)] == ["cuda/out-of-memory"]
+
+
+@pytest.mark.parametrize(
+    "time",
+    [{"t": {"$date": TIME}}, {"date": TIME}, {"datetime": TIME}, {"timeMillis": 1709632800123}],
+)
+def test_other_loggers_keys_for_the_time(errkb, time):
+    line = json.dumps({"msg": "CUDA out of memory", "padding": "x" * 100, **time})
+    assert errkb.hits(stdin=line)[0]["time"] == "2024-03-05T10:00:00"
