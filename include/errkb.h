@@ -84,8 +84,10 @@ typedef struct errkb_db_options {
   /* A folder of diagnosis rules to use over the built-in ones. errkb_matcher_new runs their tests.
    */
   const char* rules_dir;
+  /* How long a call waits for another process's lock before ERRKB_ERROR_BUSY. 0: 30 seconds. */
+  unsigned lock_wait_ms;
 } errkb_db_options;
-#define ERRKB_DB_OPTIONS_INIT {sizeof(errkb_db_options), 0, NULL, NULL, NULL}
+#define ERRKB_DB_OPTIONS_INIT {sizeof(errkb_db_options), 0, NULL, NULL, NULL, 0}
 
 /* `path` is the user's store; NULL means $ERRKB_DB, else errkb/store.db in the XDG data folder.
  * The first write creates it. Each call on the handle sees the store as it then is. */

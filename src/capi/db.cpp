@@ -48,7 +48,8 @@ errkb_status errkb_db_open(const char* path, const errkb_db_options* options, er
              chosen.cache_dir != nullptr ? chosen.cache_dir : engine::default_cache_folder(),
          .catalog_folder = optional_text(chosen.catalog_dir),
          .builtin = with_catalog ? &catalog::builtin() : nullptr,
-         .rules_folder = optional_text(chosen.rules_dir)})};
+         .rules_folder = optional_text(chosen.rules_dir),
+         .lock_wait_ms = chosen.lock_wait_ms})};
   };
   return guarded(error, open, db);
 }

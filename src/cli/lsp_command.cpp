@@ -12,6 +12,7 @@ int run_lsp(Session& session) {
   settings.db_options.no_builtin = options.no_builtin ? 1 : 0;
   settings.db_options.catalog_dir = options.catalog.c_str();
   settings.db_options.rules_dir = options.rules.c_str();
+  settings.db_options.lock_wait_ms = servers_lock_wait_ms;
   if (options.limit != 0) settings.diagnostic_limit = options.limit;
   if (input_is_terminal()) {
     session.terminal.warn(session.say("this is a language server, for an editor to start",

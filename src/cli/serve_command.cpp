@@ -83,7 +83,7 @@ int run_serve(Session& session) {
   const std::string token = read_token(session);
   const std::string address = chosen_address(session, !token.empty());
 
-  Owned<errkb_db> db = session.open_db();
+  Owned<errkb_db> db = session.open_db(servers_lock_wait_ms);
   errkb_matcher_options tested = ERRKB_MATCHER_OPTIONS_INIT;
   tested.test_builtin_rules = 1;
   auto matcher = session.make(errkb_matcher_free, errkb_matcher_new, db.get(), &tested);

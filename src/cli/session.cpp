@@ -44,8 +44,9 @@ void Session::require(errkb_status status, errkb_error* error) const {
                 errkb_error_json(error, language())};
 }
 
-Owned<errkb_db> Session::open_db() const {
+Owned<errkb_db> Session::open_db(unsigned lock_wait_ms) const {
   errkb_db_options chosen = ERRKB_DB_OPTIONS_INIT;
+  chosen.lock_wait_ms = lock_wait_ms;
   chosen.no_builtin = options.no_builtin ? 1 : 0;
   chosen.catalog_dir = options.catalog.c_str();
   chosen.rules_dir = options.rules.c_str();

@@ -23,6 +23,9 @@ constexpr int nothing_found = 1;
 constexpr int failed = 2;
 constexpr int interrupted = 130;
 
+/// A server goes on with the records that it has, sooner than wait for a locked store.
+constexpr unsigned servers_lock_wait_ms = 1000;
+
 struct Options {
   std::optional<std::string> db;
   std::string catalog;
@@ -124,7 +127,7 @@ class Session {
     return make(errkb_string_free, function, args...).get();
   }
 
-  [[nodiscard]] Owned<errkb_db> open_db() const;
+  [[nodiscard]] Owned<errkb_db> open_db(unsigned lock_wait_ms = 0) const;
   [[nodiscard]] Owned<errkb_matcher> new_matcher() const;
 
   [[nodiscard]] std::string joined_operands(const char* separator) const;

@@ -105,7 +105,8 @@ std::shared_ptr<const store::Snapshot> read_catalog(const std::string& folder) {
       read_valid({{folder}}, say("the catalog cannot be used", "记录目录无法使用")).documents);
 }
 
-KnowledgeBase::KnowledgeBase(const Options& options) : store_(options.store_path) {
+KnowledgeBase::KnowledgeBase(const Options& options)
+    : store_(options.store_path, options.lock_wait_ms) {
   catalog_.cache_folder = options.cache_folder;
   if (!options.rules_folder.empty()) catalog_.rulebook = read_rulebook(options.rules_folder);
   if (!options.catalog_folder.empty()) {

@@ -68,6 +68,7 @@ class KnowledgeBase {
     std::string catalog_folder = {};          ///< Takes the place of `builtin`.
     const BuiltinCatalog* builtin = nullptr;  ///< Must outlive everything made from it.
     std::string rules_folder = {};
+    unsigned lock_wait_ms = 0;  ///< 0 for the default.
   };
 
   explicit KnowledgeBase(const Options& options);

@@ -93,7 +93,7 @@ Kind& Analysis::kind_of(const errkb_hit& hit) {
   }
   const Owned<errkb_report> report = library_->explain(hit);
   const errkb_match& match = *errkb_report_match(report.get(), 0);
-  Kind kind{hit.id, hit.severity, match.general != 0, match.root_cause, {}, {}};
+  Kind kind{hit.id, hit.severity, match.general != 0, match.signature, match.root_cause, {}, {}};
   for (std::size_t index = 0; index < hit.capture_count; ++index) {
     const char* value = errkb_hit_capture_value(&hit, index);
     if (kind.cause.find(value) != std::string::npos) {
@@ -113,7 +113,7 @@ const std::string& Analysis::cause_of(const errkb_hit& hit, Kind& kind) {
   std::vector<std::string> key{kind.id};
   for (const auto& [name, value] : kind.quoted) key.push_back(capture_of(hit, name));
   if (const auto known = causes_.find(key); known != causes_.end()) return known->second;
-  if (causes_.size() == most_causes) return kind.id;
+  if (causes_.size() == most_causes) return kind.signature;
   const Owned<errkb_report> report = library_->explain(hit);
   const std::string_view cause = errkb_report_match(report.get(), 0)->root_cause;
   if (cause != kind.cause && !cause.empty()) return causes_[key] = cause;

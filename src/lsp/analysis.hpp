@@ -19,6 +19,7 @@ struct Kind {
   std::string id;
   errkb_severity severity = ERRKB_SEVERITY_ERROR;
   bool is_general = false;
+  std::string signature;
   std::string cause;                          ///< That of its first hit.
   std::map<std::string, std::string> quoted;  ///< That hit's captures which the cause may name.
   std::vector<std::size_t> lines;             ///< Those on which it is the best hit.

@@ -2,6 +2,9 @@
 
 #include <sqlite3.h>
 
+#include <algorithm>
+#include <limits>
+
 #include <nlohmann/json.hpp>
 #include <system_error>
 
@@ -14,7 +17,7 @@ using model::Error;
 using model::Fault;
 using model::say;
 
-constexpr int busy_timeout_ms = 30'000;
+constexpr unsigned default_lock_wait_ms = 30'000;
 constexpr int header_bytes = 100;
 
 }  // namespace
@@ -26,7 +29,7 @@ Connection::Connection(std::string name, const std::string& location, int flags)
       sqlite3_open_v2(location.c_str(), &handle, flags | SQLITE_OPEN_NOMUTEX, nullptr);
   handle_.reset(handle);
   require(status);
-  sqlite3_busy_timeout(handle, busy_timeout_ms);
+  wait_for_locks(default_lock_wait_ms);
   sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_FKEY, 1, nullptr);
   sqlite3_db_config(handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
 }
@@ -36,6 +39,11 @@ Connection Connection::to_file(const std::string& path, Open open) {
   // that was killed. "./" keeps a name such as ":memory:" or "file:x" an ordinary file name.
   return {path, path.starts_with('/') ? path : "./" + path,
           SQLITE_OPEN_READWRITE | (open == Open::create ? SQLITE_OPEN_CREATE : 0)};
+}
+
+void Connection::wait_for_locks(unsigned wait_ms) {
+  lock_wait_ms_ = static_cast<int>(std::min<unsigned>(wait_ms, std::numeric_limits<int>::max()));
+  sqlite3_busy_timeout(handle_.get(), lock_wait_ms_);
 }
 
 Connection Connection::in_memory(std::string name) {
@@ -119,8 +127,8 @@ void Connection::require(int status) const {
     case SQLITE_BUSY:
     case SQLITE_LOCKED:
       throw Error(Fault::busy,
-                  say("{}: another process has kept the store locked for {} s",
-                      "{}：存储文件被另一个进程锁定已达 {} 秒", name_, busy_timeout_ms / 1000));
+                  say("{}: another process has kept the store locked for {:g} s",
+                      "{}：存储文件被另一个进程锁定已达 {:g} 秒", name_, lock_wait_ms_ / 1000.0));
     case SQLITE_CORRUPT:
     case SQLITE_NOTADB:
     case SQLITE_ERROR:  // The SQL is fixed, so a table or column must be missing.

@@ -27,6 +27,7 @@ class Connection {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] sqlite3* handle() const { return handle_.get(); }
+  void wait_for_locks(unsigned wait_ms);
   void execute(const std::string& sql) const;
   [[nodiscard]] Statement prepare(const std::string& sql) const;
   [[nodiscard]] std::int64_t integer(const std::string& sql) const;
@@ -46,6 +47,7 @@ class Connection {
   Connection(std::string name, const std::string& location, int flags);
 
   std::string name_;
+  int lock_wait_ms_ = 0;
   std::unique_ptr<sqlite3, int (*)(sqlite3*)> handle_;
 };
 

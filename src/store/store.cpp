@@ -24,8 +24,9 @@ void require_sound(const Connection& connection, const std::string& check) {
   if (finding != "ok") connection.fail_as_damaged(finding.substr(finding.find('\n') + 1));
 }
 
-Connection open_checked(const std::string& path, Connection::Open open) {
+Connection open_checked(const std::string& path, Connection::Open open, unsigned lock_wait_ms) {
   Connection connection = Connection::to_file(path, open);
+  if (lock_wait_ms != 0) connection.wait_for_locks(lock_wait_ms);
   require_ours(connection);
   return connection;
 }
@@ -104,8 +105,9 @@ std::shared_ptr<const model::Record> Snapshot::record(const std::string& id) con
   return records_[id] = std::make_shared<const model::Record>(model::read_record(document));
 }
 
-StoreFile::StoreFile(std::string path) : path_(std::move(path)) {
-  if (exists()) open_checked(path_, Connection::Open::existing);
+StoreFile::StoreFile(std::string path, unsigned lock_wait_ms)
+    : path_(std::move(path)), lock_wait_ms_(lock_wait_ms) {
+  if (exists()) open_checked(path_, Connection::Open::existing, lock_wait_ms_);
 }
 
 bool StoreFile::exists() const {
@@ -122,7 +124,7 @@ bool StoreFile::exists() const {
 
 std::shared_ptr<const Snapshot> StoreFile::snapshot() const {
   if (!exists()) return nullptr;
-  Connection copy = open_checked(path_, Connection::Open::existing).copy();
+  Connection copy = open_checked(path_, Connection::Open::existing, lock_wait_ms_).copy();
   require_sound(copy, "quick_check");
   migrate(copy);
   return std::make_shared<const Snapshot>(std::move(copy));
@@ -139,7 +141,7 @@ void StoreFile::write(const std::function<void(const Connection&)>& change) cons
     if (error) throw Error(Fault::io, say("{}: {}", "{}：{}", folder.string(), error.message()));
   }
   // Closing the connection undoes a transaction that an exception left open.
-  const Connection connection = open_checked(path_, Connection::Open::create);
+  const Connection connection = open_checked(path_, Connection::Open::create, lock_wait_ms_);
   require_sound(connection, "integrity_check");
   migrate(connection);
   connection.execute("BEGIN IMMEDIATE");

@@ -58,7 +58,7 @@ class Snapshot {
 class StoreFile {
  public:
   /// Throws model::Error if the path holds something other than a store. It need not exist.
-  explicit StoreFile(std::string path);
+  StoreFile(std::string path, unsigned lock_wait_ms);
 
   [[nodiscard]] const std::string& path() const { return path_; }
   /// Null where there is no store yet. Never writes: an older format is migrated in memory.
@@ -91,6 +91,7 @@ class StoreFile {
   void write(const std::function<void(const Connection&)>& change) const;
 
   std::string path_;
+  unsigned lock_wait_ms_;  // 0 for the default.
 };
 
 }  // namespace errkb::store

@@ -3,7 +3,9 @@
 import gzip
 import json
 import re
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from urllib.parse import quote
 
 import jsonschema
@@ -228,3 +230,14 @@ def test_many_clients_each_get_their_own_answer(errkb):
 
     with serving(errkb) as service, ThreadPoolExecutor(64) as clients:
         assert list(clients.map(ask, range(256))) == [f"q{number}" for number in range(256)]
+
+
+def test_a_locked_store_leaves_the_loaded_records_in_use(errkb):
+    errkb.add(record())
+    with serving(errkb, "--timeout", "25") as service:
+        errkb.add(record("app/other", "spool is gone"))
+        with closing(sqlite3.connect(errkb.store)) as holder:
+            holder.execute("BEGIN EXCLUSIVE")
+            assert service.ids("queue mail is full") == ["app/queue-full"]
+            assert service.get("/v1/search?q=queue").refusal == (503, "store_unavailable")
+        eventually(lambda: service.ids("spool is gone") == ["app/other"])

@@ -98,6 +98,7 @@ class DbOptions(Structure):
         ("catalog_dir", c_char_p),
         ("cache_dir", c_char_p),
         ("rules_dir", c_char_p),
+        ("lock_wait_ms", c_uint),
     )
 
 
