@@ -109,9 +109,10 @@ class Writer {
     out_.heading(id.empty() ? say_("No record knows this error", "没有记录收录这个错误")
                             : say_("{}: {}", "{}：{}",
                                    say_.severity(string_member(record, "severity")), id));
-    out_.code(record.contains("text")
-                  ? quote_of(record)
-                  : clip_end(string_member(record, "signature"), hover_quoted_bytes));
+    const std::string quote =
+        record.contains("text") ? quote_of(record)
+                                : clip_end(string_member(record, "signature"), hover_quoted_bytes);
+    if (!quote.empty()) out_.code(quote);
     if (const std::string cause = string_member(record, "root_cause"); !cause.empty()) {
       out_.heading(cause_heading(record, say_));
       out_.paragraphs(cause);

@@ -207,3 +207,10 @@ class UntilShown(io.RawIOBase):
     )
     assert value(published).startswith("'<progress></progress> errkb has read ")
     assert [output.data["text/html"] for output in slow] == [""]
+
+
+def test_a_script_under_run_gets_advice_once_and_its_line_is_not_quoted_again(errkb, run):
+    errkb.write("script.py", "import not_there_at_all\n")
+    _, failed, after = run(LOAD, "%run script.py", "pass")
+    assert kinds(failed) == ["error", "display_data"] and after == []
+    assert errkb.hits(stdin=failed[1]["data"]["text/plain"], status=1) == []

@@ -319,3 +319,15 @@ def test_the_library_is_found_in_order_and_its_absence_explained(errkb, tmp_path
     assert run("{'pandas', 'numpy', 'IPython', 'matplotlib'} & set(sys.modules)") == "set()"
     without_pandas = "sys.modules.update(pandas=None) or errkb.scan('x').to_pandas()"
     assert "pip install pandas" in run(without_pandas)
+
+
+def test_a_masked_summary_does_not_carry_its_baselines_secrets(errkb):
+    log = f"{OOM} password=Zq7hunter2Xy9"
+    baseline = binding.summarize(log)
+    assert b"hunter2" in pickle.dumps(baseline)
+    assert b"hunter2" not in pickle.dumps(binding.summarize(log, baseline=baseline, redact=True))
+
+
+def test_matches_come_back_from_their_dict(errkb):
+    matches = binding.match(OOM)
+    assert binding.Matches.from_dict(matches.to_dict()) == matches != []

@@ -114,3 +114,8 @@ def test_labels_agree_with_match_on_the_catalogs_examples_alone_and_mixed(pandas
         assert ids(labels) == [first and first.id for first in firsts]
         assert list(labels.general.dropna()) == [first.general for first in firsts if first]
         assert set(labels.general.dropna()) == {True, False}
+
+
+def test_an_encoding_is_refused_where_text_is_among_the_bytes(pandas):
+    with pytest.raises(binding.ArgumentError, match="text cannot be among them"):
+        binding.label([OOM, OOM.encode("utf-16le")], encoding="utf-16le")

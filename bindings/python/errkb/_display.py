@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
 _FIXES_IN_TEXT = 2
-_KEYS_IN_TEXT = ("id", "severity", "role", "general", "text", "span", "root_cause", "notes")
+# Without the error's line, which a scan of the saved notebook would count a second time.
+_KEYS_IN_TEXT = ("id", "severity", "role", "general", "root_cause", "notes")
 
 
 class _Result(Protocol):
@@ -36,6 +37,7 @@ def brief(matches: Sequence[dict[str, Any]], lang: str) -> dict[str, str]:
     """The best match's cause and first fixes, by MIME type. A terminal shows the plain text."""
     best = matches[0]
     short = {key: best[key] for key in (*_KEYS_IN_TEXT, "verification_tier")}
+    short["ruled_out"] = []
     short["workarounds"] = best["workarounds"][:_FIXES_IN_TEXT]
     return {
         "text/html": render(

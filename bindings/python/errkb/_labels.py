@@ -15,7 +15,7 @@ from ._job import Job, Progress
 from ._language import say
 from ._library import Handle, make, report_json
 from ._scanning import with_warnings
-from ._sources import encoded, text_of
+from ._sources import encoded, text_among_bytes, text_of
 from ._values import Json
 
 _NO_LABEL = -1
@@ -62,6 +62,8 @@ def _label_all(
         parts = list(map(str.encode, values))
         options.encoding = b"utf-8"
     except (TypeError, UnicodeEncodeError):
+        if options.encoding and any(isinstance(value, (str, BaseException)) for value in values):
+            raise text_among_bytes(lang) from None
         parts = [_as_bytes(value, place, lang) for place, value in zip(messages.index, values)]
     offsets = numpy.zeros(len(parts) + 1, numpy.uint64)
     numpy.cumsum(numpy.fromiter(map(len, parts), numpy.uint64, len(parts)), out=offsets[1:])

@@ -22,6 +22,7 @@ class Errkb(Configurable):
     lang = Unicode("", help='"en" or "zh". By default, that of the locale.').tag(config=True)
 
     _last_complaint = ""
+    _shown_before: BaseException | None = None
 
     def look_up(self, line: str, cell: str = "") -> Matches:
         """Looks an error up in errkb, and returns the matches.
@@ -45,12 +46,19 @@ class Errkb(Configurable):
     # IPython would otherwise evaluate any {braces} and $names in a pasted error.
     look_up._ipython_magic_no_var_expand = True  # type: ignore[attr-defined]
 
+    def before_cell(self, _info: Any) -> None:
+        self._shown_before = getattr(sys, "last_value", None)
+
     def after_cell(self, result: Any) -> None:
         if result is None:
             return
         error = result.error_in_exec
         if error is None:
             error = result.error_before_exec
+        # %run and its like show a traceback, and then let the cell succeed.
+        if error is None and getattr(sys, "last_value", None) is not self._shown_before:
+            error = sys.last_value
+        self._shown_before = None
         if not isinstance(error, Exception) or isinstance(error, UsageError):
             return
         # Whatever escaped from here would replace the user's exception for %debug and %tb.
@@ -91,11 +99,14 @@ def load(shell: Any) -> None:
     magics = Errkb(parent=shell)
     shell.configurables.append(magics)
     shell.register_magic_function(magics.look_up, "line_cell", "errkb")
+    magics.before_cell(None)
+    shell.events.register("pre_run_cell", magics.before_cell)
     shell.events.register("post_run_cell", magics.after_cell)
 
 
 def unload(shell: Any) -> None:
     for magics in [each for each in shell.configurables if isinstance(each, Errkb)]:
+        shell.events.unregister("pre_run_cell", magics.before_cell)
         shell.events.unregister("post_run_cell", magics.after_cell)
         shell.configurables.remove(magics)
         for table in shell.magics_manager.magics.values():

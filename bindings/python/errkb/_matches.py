@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._declarations import Format
 from ._errors import Problem
+from ._language import chosen
 from ._library import render
 from ._values import (
     FrozenDict,
@@ -213,6 +214,11 @@ class Matches(FrozenList[Match], Displayed):
         super().__init__(views(Match, data["matches"], lang))
         self._data = data
         self._lang = lang
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any], lang: str = "en") -> Matches:
+        """From what `to_dict()` gave, or the command's JSON."""
+        return cls(copied(data), chosen(lang))
 
     @property
     def lang(self) -> str:

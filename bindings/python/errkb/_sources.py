@@ -192,14 +192,18 @@ def encoding_for(inputs: Iterable[Input], encoding: str | None, lang: str) -> st
     if are_text == {True}:
         return "utf-8"
     if True in are_text and encoding is not None:
-        raise ArgumentError(
-            say(
-                lang,
-                "`encoding` is for bytes and paths, so text cannot be among them",
-                "`encoding` 用于字节和路径，不能与文本混用",
-            )
-        )
+        raise text_among_bytes(lang)
     return encoding
+
+
+def text_among_bytes(lang: str) -> ArgumentError:
+    return ArgumentError(
+        say(
+            lang,
+            "`encoding` is for bytes and paths, so text cannot be among them",
+            "`encoding` 用于字节和路径，不能与文本混用",
+        )
+    )
 
 
 def whole(stream: Stream) -> bytes:

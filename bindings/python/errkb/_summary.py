@@ -136,7 +136,8 @@ class Summary(Result, Displayed):
     ) -> None:
         """`redact` goes by the records and the baseline that the summary was made with."""
         Result.__init__(self, data, lang)
-        self._redact = redact
+        # Once masked, it must not carry an unmasked baseline along.
+        self._redact = None if data["redacted"] else redact
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self._data, self._lang, self._redact)
