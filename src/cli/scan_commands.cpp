@@ -10,6 +10,7 @@
 #include "cli/advice_view.hpp"
 #include "cli/commands.hpp"
 #include "cli/layout.hpp"
+#include "cli/own_output.hpp"
 #include "cli/page.hpp"
 #include "cli/scanning.hpp"
 #include "cli/summary_view.hpp"
@@ -190,6 +191,9 @@ void print_learned(Session& session, const Json& result) {
 
 int run_scan(Session& session) {
   settle(session);
+  if (const auto output = glob_of_own_output(session.options.operands)) {
+    session.options.exclude.push_back(*output);
+  }
   if (!session.options.summary) return list_hits(session);
   Scan scan(session, {.mode = ERRKB_MODE_SUMMARY});
   read_operands(session, scan);

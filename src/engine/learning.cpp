@@ -133,7 +133,7 @@ Json learn(const KnowledgeBase& base, const std::vector<std::string>& paths,
   const std::string encoding =
       options.encoding.empty() ? "" : text::canonical_encoding(options.encoding);
   const CompiledKnowledge compiled(base.now());
-  const KnownLogs known = known_logs(compiled.knowledge);
+  KnownLogs known = known_logs(compiled.knowledge);
   match::Finder finder(compiled.matcher, {.least_severity = model::Severity::warning});
   std::vector<LearnedLog> logs;
   std::vector<model::Problem> problems;
@@ -142,14 +142,17 @@ Json learn(const KnowledgeBase& base, const std::vector<std::string>& paths,
   const auto end_log = [&] {
     if (!learner) return;
     ++logs_read;
-    if (LearnedLog log = learner->finish(); !log.counts.runs.empty())
+    if (LearnedLog log = learner->finish(); !log.counts.runs.empty()) {
+      known[log.head].emplace(log.bytes, log.digest);
       logs.push_back(std::move(log));
+    }
     learner.reset();
   };
   const auto on_log = [&](const std::shared_ptr<const Log>& log) {
     end_log();
-    if (!log->is_skipped())
+    if (!log->is_skipped()) {
       learner.emplace(compiled.matcher, finder, known, log->new_reader(encoding));
+    }
     return learner.has_value();
   };
   const auto on_bytes = [&](std::string_view bytes) {

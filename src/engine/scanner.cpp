@@ -229,14 +229,21 @@ void Scanner::follow(const std::vector<std::string>& paths) {
       read_logs(source);
     };
     input::Tails tails(paths, options_.selection, listener);
+    bool is_caught_up = false;
     try {
       while (true) {
+        is_caught_up = false;
         tails.poll();
+        is_caught_up = true;
         watch.check();
         std::this_thread::sleep_for(2 * Watch::interval);
       }
     } catch (const Stop&) {
       for (model::Problem& problem : tails.problems()) collector_.add_problem(std::move(problem));
+      // A last line without its LF counts now, unless the stop came in the midst of it.
+      if (is_caught_up) {
+        for (const auto& [tail, stream] : streams) end(stream);
+      }
       throw;
     }
   });

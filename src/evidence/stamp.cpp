@@ -175,10 +175,13 @@ bool is_in_calendar(const Stamp& stamp) {
              .ok();
 }
 
-void read_half_of_day(std::string_view rest, double& second) {
-  if (rest.size() < 3 || rest[2] != 'M' || (rest.size() > 3 && model::is_word(rest[3]))) return;
-  if (rest.starts_with(" A")) second = std::fmod(second, day_s / 2);
-  if (rest.starts_with(" P")) second = std::fmod(second, day_s / 2) + (day_s / 2);
+bool read_half_of_day(std::string_view rest, double& second) {
+  if (!(rest.starts_with(" AM") || rest.starts_with(" PM")) ||
+      (rest.size() > 3 && model::is_word(rest[3]))) {
+    return false;
+  }
+  second = std::fmod(second, day_s / 2) + (rest[1] == 'P' ? day_s / 2 : 0);
+  return true;
 }
 
 /// As in "[Mar  6 17:42:19 2025]", and in "Thu Mar  6 17:42:19 UTC 2025" from ctime and `date`.
@@ -270,7 +273,7 @@ std::optional<FoundStamp> find_stamp(std::string_view line) {
     if (minute > 59 || second > 60) continue;
     stamp.second = 3600 * digits(line, hour, 2) + 60 * minute + second;
     found->end = read_fraction(line, colon + 6, stamp.second);
-    read_half_of_day(line.substr(found->end), stamp.second);
+    if (read_half_of_day(line.substr(found->end), stamp.second)) found->end += 3;
     stamp.zone_s = zone_in(line.substr(found->end));
     if (stamp.year == 0) read_year_after(line, *found);
     return found;

@@ -160,7 +160,14 @@ void Tails::consider(const File& file, std::size_t typed_bytes) {
   }
   const bool is_packed = format_of(head) != Format::plain || (is_binary(head) && !file.is_named);
   if (is_packed || is_copy(file, head)) {
-    passed_over_.emplace(file.identity, PassedOver{file, !is_packed});
+    const bool is_missed =
+        !is_first_poll_ && format_of(head) != Format::plain &&
+        std::ranges::none_of(tails_, [&](const Tail& other) {
+          const std::string_view name = file.path;
+          const std::string_view unpacked = name.substr(0, name.rfind('.'));
+          return unpacked == other.file.path || is_rotated_name(unpacked, other.file.path);
+        });
+    passed_over_.emplace(file.identity, PassedOver{file, !is_packed, is_missed});
     if (is_packed && is_first_poll_) listener_.on_packed(file, typed_bytes);
     return;
   }
@@ -194,6 +201,12 @@ void Tails::find_files() {
   }
   std::erase_if(passed_over_,
                 [this](const auto& passed) { return !found_.contains(passed.first); });
+  for (const auto& [identity, passed] : passed_over_) {
+    if (!passed.is_missed) continue;
+    problems_.push_back({model::say("an archive that appears while following is not read",
+                                    "跟踪期间出现的压缩包不会被读取"),
+                         passed.file.path});
+  }
   is_first_poll_ = false;
 }
 

@@ -39,6 +39,7 @@ class Tails {
   struct PassedOver {
     File file;  ///< As it was judged. Once it changes, or its inode is reused, it is judged anew.
     bool is_copy;
+    bool is_missed;  ///< An archive that came later, and is no followed log's rotation.
   };
 
   void find_files();

@@ -40,27 +40,29 @@ std::optional<Encoding> from_zero_bytes(std::string_view head) {
   return wide_encoding(zeros[0] > zeros[1] ? "UTF-16BE" : "UTF-16LE");
 }
 
-/// Bytes in well-formed sequences of three or four, which GB18030 seldom forms by chance.
-std::size_t long_utf8_bytes(std::string_view line) {
+/// Bytes in well-formed sequences, from the character `least` on. GB18030 seldom forms those of
+/// three or four by chance.
+std::size_t utf8_bytes(std::string_view line, UChar32 least = 0x800) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(line.data());
   std::size_t count = 0;
   for (std::size_t at = 0; at < line.size();) {
     UChar32 character = 0;
     U8_NEXT(bytes, at, line.size(), character);
-    if (character >= 0x800) count += U8_LENGTH(character);
+    if (character >= least) count += U8_LENGTH(character);
   }
   return count;
 }
 
 /// A whole first line of 8-bit text settles the matter, so a live log is not held back.
 bool starts_with_narrow_line(std::string_view head) {
-  const std::size_t end = head.find('\n');
-  if (end == std::string_view::npos || end < longest_bom) return false;
+  const std::size_t end = head.find('\n', longest_bom);
+  if (end == std::string_view::npos) return false;
   const std::string_view line = head.substr(0, end);
   const auto ascii = static_cast<std::size_t>(
       std::ranges::count_if(line, [](unsigned char byte) { return byte > 0 && byte < 0x80; }));
   return line.find('\0') == std::string_view::npos &&
-         (ascii + long_utf8_bytes(line) == line.size() || looks_like_gb18030(line));
+         (ascii + utf8_bytes(line, 2 * ascii > line.size() ? 0x80 : 0x800) == line.size() ||
+          looks_like_gb18030(line));
 }
 
 }  // namespace
@@ -137,7 +139,7 @@ bool looks_like_gb18030(std::string_view line) {
       at += second >= 0x40 ? 1 : 0;
     }
   }
-  return likely > unlikely && long_utf8_bytes(line) * 2 <= high_bytes;
+  return likely > unlikely && utf8_bytes(line) * 2 <= high_bytes;
 }
 
 bool is_foreign_to(const Encoding& encoding, std::string_view segment) {

@@ -178,3 +178,27 @@ def test_json_is_closed_with_the_counts_of_all_that_was_followed(errkb):
     report = json.loads(follower.out)
     assert [hit["line"] for hit in report["hits"]] == [1, 2]
     assert counts(report) == {QUEUE: 2}
+
+
+def test_a_last_line_without_its_end_counts_when_following_ends(errkb):
+    with Follower(errkb, errkb.write("app.log", "queue last is full")) as follower:
+        assert follower.end() == ["app.log:1 last"]
+
+
+@pytest.mark.parametrize("start", ["\n", "ok\n", "café opened\n"])
+def test_a_short_log_is_not_held_back_by_its_first_line(errkb, start):
+    with Follower(errkb, errkb.write("app.log", start.encode() + full("a"))) as follower:
+        follower.read_until(b"queue a is full")
+        assert follower.end() == ["app.log:2 a"]
+
+
+def test_an_archive_that_comes_later_is_named_unless_it_is_a_rotation(errkb):
+    errkb.write("logs/app.log", full("a"))
+    with Follower(errkb, "logs") as follower:
+        follower.settle()
+        for name in ("app.log.gz", "app.log.2.gz", "other.log.gz"):
+            errkb.write("logs/" + name, gzip.compress(full("b")))
+        assert follower.end(status=2) == ["logs/app.log:1 a"]
+        assert [line.split(b": ")[1] for line in follower.err.splitlines()] == [
+            b"logs/other.log.gz"
+        ]

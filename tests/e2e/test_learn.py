@@ -122,3 +122,9 @@ def test_ctrl_c_stores_nothing(errkb):
 @pytest.mark.parametrize("arguments", [[], ["--forget", "a.log"]])
 def test_learn_takes_paths_or_forget(errkb, arguments):
     assert "--forget" in errkb("learn", *arguments, status=2).err
+
+
+def test_a_log_replaces_its_earlier_self_within_one_run(errkb):
+    logs = [errkb.write("early.log", incidents(10)), errkb.write("late.log", incidents(20))]
+    for _ in range(2):
+        assert edges(errkb.json("learn", *logs)) == [(DISK, QUEUE, 20, 20)]

@@ -259,3 +259,13 @@ def test_ctrl_c_ends_the_wait_for_a_pipes_writer(errkb):
         scan.read_until(b"is full")
         assert scan.interrupt() == 130
     assert len(partial_json(scan.out)["hits"]) == 1
+
+
+@pytest.mark.parametrize("threads", ["1", "2"])
+def test_a_scan_does_not_read_its_own_output(errkb, threads):
+    errkb.write("logs/a.log", "CUDA out of memory\n" * 30_000)
+    output = errkb.folder / "logs/z[1].jsonl"
+    with output.open("wb") as file:
+        command = [errkb.program, "scan", "--format", "jsonl", "-j", threads, "logs"]
+        subprocess.run(command, stdout=file, check=True)
+    assert output.read_bytes().count(b"\n") == 30_000

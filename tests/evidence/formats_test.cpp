@@ -46,6 +46,7 @@ TEST_CASE("the day comes first where the month cannot") {
 
 TEST_CASE("twelve o'clock starts each half of the day") {
   CHECK(to_text(stamp_in("03/06/2025 12:00:01 AM x")) == "2025-03-06 00:00:01");
+  CHECK(to_text(stamp_in("Thu Mar  6 05:42:19 PM CET 2025")) == "2025-03-06 17:42:19");
   CHECK(to_text(stamp_in("03/06/2025 12:00:01 PM x")) == "2025-03-06 12:00:01");
   CHECK(to_text(stamp_in("03/06/2025 05:00:01 PMIX x")) == "2025-03-06 05:00:01");
 }
