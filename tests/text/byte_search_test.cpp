@@ -16,8 +16,8 @@ TEST_CASE("line feeds are counted at any length, however dense") {
 TEST_CASE("what needs cleaning or unwrapping is found at any offset") {
   for (const char* notable : {"\x1b", "\xe4", "{\"", "{ ", "tdout "}) {
     for (std::size_t offset = 0; offset < 200; ++offset) {
-      const std::string text = std::string(offset, '{') + notable + std::string(200, 't');
-      CHECK(errkb::text::find_notable_byte(text, 0) == offset);
+      const std::string text = std::string(offset, '{') + "x" + notable + std::string(200, 't');
+      CHECK(errkb::text::find_notable_byte(text, 0) == offset + 1);
     }
   }
 }
