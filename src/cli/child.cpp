@@ -4,6 +4,8 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
+#include <chrono>
+#include <fstream>
 #include <map>
 #include <sstream>
 
@@ -17,6 +19,8 @@ using namespace std::chrono_literals;
 constexpr int cannot_execute = 126;
 constexpr int not_found = 127;
 constexpr int signal_base = 128;
+/// A command that goes on for longer after a SIGINT has survived it.
+constexpr std::chrono::seconds time_to_clean_up{5};
 
 bool is_ignored(int signal) noexcept {
   struct sigaction action{};
@@ -37,14 +41,21 @@ sigset_t set_of(std::initializer_list<int> signals) {
   return set;
 }
 
-/// All but errkb's own faults, and what stops it for using the terminal from the background.
+/// A fault of errkb's own kills it even while that signal is blocked.
 sigset_t passed_signals() {
   sigset_t set;
   sigfillset(&set);
-  for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGTTIN, SIGTTOU}) {
-    sigdelset(&set, own);
-  }
   return set;
+}
+
+bool is_ignored_by(pid_t process, int signal) {
+  std::ifstream status("/proc/" + std::to_string(process) + "/status");
+  std::uint64_t ignored = 0;
+  for (std::string line; std::getline(status, line);) {
+    std::string label;
+    if (line.starts_with("SigIgn:")) std::istringstream(line) >> label >> std::hex >> ignored;
+  }
+  return ((ignored >> static_cast<unsigned>(signal - 1)) & 1U) != 0;
 }
 
 void raise_unblocked(int signal) {
@@ -112,10 +123,11 @@ std::pair<int, std::string> execute(const Session& session) {
   return refusal;
 }
 
-Ending ending_of(int wait_status, const sigset_t& received) {
+Ending ending_of(int wait_status, const sigset_t& received, bool is_cleaning_up) {
   if (WIFEXITED(wait_status)) {
-    return {.status = WEXITSTATUS(wait_status),
-            .was_interrupted = sigismember(&received, SIGINT) == 1};
+    const int status = WEXITSTATUS(wait_status);
+    const bool says_so = status == signal_base + SIGINT && sigismember(&received, SIGINT) == 1;
+    return {.status = status, .was_interrupted = says_so || is_cleaning_up};
   }
   const int signal = WTERMSIG(wait_status);
   return {.status = signal_base + signal,
@@ -186,22 +198,27 @@ bool Child::has_reached_command(const siginfo_t& signal) {
                     receive_value(witness_->socket(), was_witnessed))) {
     witness_.reset();
   }
-  const bool was_typed =
-      signal.si_code == SI_KERNEL && (number == SIGINT || number == SIGQUIT || number == SIGTSTP);
+  const sigset_t of_terminal = set_of({SIGINT, SIGQUIT, SIGTSTP, SIGTTIN, SIGTTOU});
+  const bool is_from_terminal =
+      signal.si_code == SI_KERNEL && sigismember(&of_terminal, number) == 1;
   const bool came_early = sigismember(&before_start_, number) == 1;
   sigdelset(&before_start_, number);
-  return (was_witnessed || was_typed) && !came_early && ::getpgid(pid_) == ::getpgrp();
+  return (was_witnessed || is_from_terminal) && !came_early && ::getpgid(pid_) == ::getpgrp();
 }
 
 Ending Child::wait(const Hooks& hooks) {
   const sigset_t passed = passed_signals();
   sigset_t received = set_of({});
   int stopped_by = 0;
+  const auto now = std::chrono::steady_clock::now;
+  auto clean_up_end = now();
   while (true) {
     siginfo_t signal{};
     const int number = ::sigwaitinfo(&passed, &signal);
     if (number < 0) continue;
-    if (number != SIGCHLD && !has_reached_command(signal)) ::kill(pid_, number);
+    if (number == SIGINT && !is_ignored_by(pid_, SIGINT)) clean_up_end = now() + time_to_clean_up;
+    const bool is_own = number == SIGCHLD && signal.si_code > 0;  // Not sent by a process.
+    if (!is_own && !has_reached_command(signal)) ::kill(pid_, number);
     // The terminal's own SIGWINCH may have come before the stand-in had the new size.
     if ((number == SIGWINCH || number == SIGCONT) && hooks.follow_size()) {
       ::killpg(::getpgid(pid_), SIGWINCH);
@@ -211,10 +228,10 @@ Ending Child::wait(const Hooks& hooks) {
 
     for (int status = 0; ::waitpid(pid_, &status, WNOHANG | WUNTRACED | WCONTINUED) == pid_;) {
       if (WIFEXITED(status) || WIFSIGNALED(status)) {
-        const sigset_t stop = set_of({SIGTSTP});
+        const sigset_t stop = set_of({SIGTSTP, SIGTTIN, SIGTTOU});
         ::pthread_sigmask(SIG_UNBLOCK, &stop, nullptr);
         witness_.reset();
-        return ending_of(status, received);
+        return ending_of(status, received, now() < clean_up_end);
       }
       stopped_by = WIFSTOPPED(status) ? WSTOPSIG(status) : 0;
     }

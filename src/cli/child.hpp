@@ -16,7 +16,7 @@ struct Ending {
   int status = 0;  ///< As a shell gives it: 128 more than the signal, if one killed the command.
   int signal = 0;
   bool dumped_core = false;
-  bool was_interrupted = false;  ///< It ended after a SIGINT, by that or of its own accord.
+  bool was_interrupted = false;  ///< It died of a SIGINT, or exited in answer to one.
   bool was_passed_on = false;    ///< The signal that killed it was sent to errkb too.
 };
 

@@ -84,12 +84,27 @@ std::unique_ptr<Scans> open_scans(const Session& session) {
   }
 }
 
+std::optional<Failure> refusal_of(Session session) {
+  try {
+    Scan(session, {.mode = ERRKB_MODE_DIAGNOSE}).scanner();
+  } catch (const Failure& failure) {
+    return failure;
+  }
+  return std::nullopt;
+}
+
 /// Keeps the text while the store is opened, which may take a while.
 class Reader {
  public:
   explicit Reader(const Session& session) : session_(&session) {}
 
   void feed(std::string_view text) {
+    // Output that starts with an archive is not one, and must not be refused by its first bytes.
+    // Two blanks keep UTF-16 in step, and its byte order mark must stay first.
+    if (!std::exchange(has_begun_, true) && text.find('\0') != std::string_view::npos &&
+        !text.starts_with("\xff\xfe") && !text.starts_with("\xfe\xff")) {
+      backlog_ = "  ";
+    }
     if (scans_) {
       scans_->feed(text);
       return;
@@ -113,29 +128,42 @@ class Reader {
 
  private:
   const Session* session_;
+  bool has_begun_ = false;
   std::string backlog_;
   std::future<std::unique_ptr<Scans>> opening_;
   std::unique_ptr<Scans> scans_;
 };
 
-/// Makes one log of two streams, in whole lines. Two pipes do not keep the order of what is written
-/// in one moment, and buffered output comes late. So errors go after the output of their moment,
-/// or they would seem to have been survived.
+/// Makes one log of two streams, in whole lines and in the order in which they were read. But a
+/// program that fails flushes its output last, and its error would seem to have been survived. So
+/// the one piece of output that comes just after errors goes before them, unless more errors
+/// follow.
 class Merger {
  public:
   explicit Merger(Reader& reader) : reader_(&reader) {}
 
   void take(Source source, Clock::time_point time, std::string_view bytes) {
     if (source == Source::errors) {
+      if (!flushed_.empty()) {
+        release_errors(Clock::time_point::max());
+        add(Source::output, std::exchange(flushed_, {}));
+      }
       held_.emplace_back(time, bytes);
       held_bytes_ += bytes.size();
+    } else if (!flushed_.empty()) {
+      release_all();
     }
     release_errors(time - same_moment);
-    if (source == Source::output) add(source, bytes);
+    if (source == Source::errors) return;
+    if (held_.empty()) {
+      add(source, bytes);
+    } else {
+      flushed_ = bytes;
+    }
   }
 
   void finish() {
-    release_errors(Clock::time_point::max());
+    release_all();
     for (const Source source : {Source::output, Source::errors}) {
       if (!unfinished(source).empty()) add(source, "\n");
     }
@@ -144,6 +172,11 @@ class Merger {
  private:
   std::string& unfinished(Source source) {
     return unfinished_.at(static_cast<std::size_t>(source));
+  }
+
+  void release_all() {
+    if (!flushed_.empty()) add(Source::output, std::exchange(flushed_, {}));
+    release_errors(Clock::time_point::max());
   }
 
   void release_errors(Clock::time_point until) {
@@ -171,6 +204,7 @@ class Merger {
   Reader* reader_;
   std::deque<std::pair<Clock::time_point, std::string>> held_;
   std::size_t held_bytes_ = 0;
+  std::string flushed_;
   std::array<std::string, 2> unfinished_;
   std::optional<Source> mid_line_;
 };
@@ -212,13 +246,16 @@ void explain(const Session& session, int socket) {
 }  // namespace
 
 void check_scan_options(const Session& session) {
-  if (session.options.environment.empty() && session.options.encoding.empty()) return;
+  const Options& given = session.options;
+  const bool names_folder = !given.catalog.empty() || !given.rules.empty();
+  if (!names_folder && given.environment.empty() && given.encoding.empty()) return;
+  // A damaged store is no reason to refuse.
   Session bare = without_store(session);
-  try {
-    Scan(bare, {.mode = ERRKB_MODE_DIAGNOSE}).scanner();
-  } catch (const Failure& failure) {
-    if (failure.status == ERRKB_ERROR_ARGUMENT) throw;
-  }
+  bare.options.rules = given.rules;
+  const std::optional<Failure> refusal = refusal_of(bare);
+  if (!refusal || (!names_folder && refusal->status != ERRKB_ERROR_ARGUMENT)) return;
+  // The tests of rules may need the user's records.
+  if (given.rules.empty() || refusal_of(session)) throw Failure(*refusal);
 }
 
 Explainer::Explainer(const Session& session)

@@ -9,7 +9,7 @@
 
 namespace errkb::cli {
 
-/// Throws Failure for an --env or --encoding that the library refuses. It opens no store.
+/// Throws Failure for an --env, --encoding, --catalog or --rules that the library refuses.
 void check_scan_options(const Session& session);
 
 class Explainer {

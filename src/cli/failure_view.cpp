@@ -5,6 +5,7 @@
 #include "cli/advice_view.hpp"
 #include "cli/layout.hpp"
 #include "cli/page.hpp"
+#include "cli/scanning.hpp"
 #include "cli/verdict_view.hpp"
 
 namespace errkb::cli {
@@ -60,6 +61,7 @@ void print_others(Session& session, const std::string& heading, const Json& matc
 
 void print_findings(Session& session, const Ending& ending, const Json& findings) {
   const Json& verdict = findings["diagnosis"];
+  const bool is_unread = print_problems(session, verdict);
   if (!verdict["root"].is_null() && (verdict["read"]["ranks"] > 1 || !verdict["nodes"].empty())) {
     print_verdict(session, verdict);
     return;
@@ -77,6 +79,9 @@ void print_findings(Session& session, const Ending& ending, const Json& findings
     page.paragraph("", session.say("Not known: no record matches this error.",
                                    "原因未知：没有记录匹配这条错误。"));
     page.row(place_of(cause), text_at(cause, "text"));
+  } else if (is_unread) {
+    page.paragraph("", session.say("Not known: not all of its output could be read.",
+                                   "原因未知：部分输出无法读取。"));
   } else {
     page.paragraph("", session.say("Not known: nothing in its output shows why.",
                                    "原因未知：输出中看不出失败的原因。"));

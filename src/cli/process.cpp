@@ -12,6 +12,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <iterator>
 #include <sstream>
@@ -91,6 +92,27 @@ bool receive_all(int socket, void* into, std::size_t size) {
   return true;
 }
 
+std::vector<int> numbers_in_folder(const std::string& folder) {
+  std::vector<int> numbers;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
+       entry.increment(error)) {
+    numbers.push_back(std::stoi(entry->path().filename()));
+  }
+  return numbers;
+}
+
+void close_descriptors_if(const std::function<bool(int)>& is_unwanted) {
+  for (const int number : numbers_in_folder("/proc/self/fd")) {
+    if (is_unwanted(number)) ::close(number);
+  }
+}
+
+void release_stream(int stream) {
+  const Descriptor nothing(::open("/dev/null", O_RDWR | O_CLOEXEC));
+  if (nothing.is_open()) ::dup2(nothing.number(), stream);
+}
+
 void die_with(pid_t parent) {
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (::getppid() != parent) ::_exit(1);
@@ -115,8 +137,10 @@ Helper::Helper(const char* name, Patience patience, const std::function<void(int
   ::sigprocmask(SIG_SETMASK, &all, nullptr);
   die_with(parent);
   socket_.close();
-  ::close(STDIN_FILENO);
   try {
+    close_descriptors_if(
+        [&](int number) { return number > STDERR_FILENO && number != far_end.number(); });
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) release_stream(stream);
     rename_process(name);
     work(far_end.number());
   } catch (...) {

@@ -32,11 +32,18 @@ bool receive_value(int socket, Plain& value) {
   return receive_all(socket, &value, sizeof value);
 }
 
+/// The entries of a folder in /proc, such as descriptors or threads.
+std::vector<int> numbers_in_folder(const std::string& folder);
+
+void close_descriptors_if(const std::function<bool(int)>& is_unwanted);
+/// Lets go of a standard stream, and keeps its number taken.
+void release_stream(int stream);
+
 /// For a forked process: it is killed when its parent ends.
 void die_with(pid_t parent);
 
-/// A fork of this process at the other end of a socket. It has every signal blocked, and is killed
-/// with this object. Make it before any thread.
+/// A fork of this process at the other end of a socket. It has every signal blocked and no other
+/// descriptor, and is killed with this object. Make it before any thread.
 class Helper {
  public:
   struct Patience {

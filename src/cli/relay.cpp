@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
-#include <filesystem>
 
 #include "cli/terminal.hpp"
 
@@ -17,19 +16,9 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t chunk_bytes = std::size_t{64} * 1024;
 constexpr int terminal_capacity_bytes = 256 * 1024;
+constexpr int pause_per_search = 10;
 /// For the last words of a filter that ends just after the command, as in `> >(tee log)`.
 constexpr std::chrono::milliseconds straggler_patience{200};
-
-void close_all_but(int one, int other) {
-  std::vector<int> open;
-  std::error_code ignored;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
-    open.push_back(std::stoi(entry.path().filename()));
-  }
-  for (const int number : open) {
-    if (number != one && number != other) ::close(number);
-  }
-}
 
 }  // namespace
 
@@ -49,7 +38,13 @@ Relay::Relay(int destination, Listener listener)
     if (terminal_) terminal_->pass_modes();
     terminal_.reset();
     our_end_.close();
+    if (has_started_ && destination_ == STDOUT_FILENO) release_stream(destination_);
   });
+}
+
+void Relay::note_start() {
+  has_started_ = true;
+  commands_end_.close();
 }
 
 bool Relay::follow_size() {
@@ -58,7 +53,7 @@ bool Relay::follow_size() {
 }
 
 void Relay::finish() {
-  close_commands_end();
+  commands_end_.close();
   ending_.writing_end.close();
   if (thread_.joinable()) thread_.join();
 }
@@ -70,18 +65,20 @@ std::size_t Relay::copy_chunk() {
   } while (count < 0 && errno == EINTR);
   if (count <= 0) return 0;
   const std::string_view chunk(buffer_.data(), static_cast<std::size_t>(count));
+  // First, since the order in which the listener hears of two streams is all that it knows of it.
+  if (listener_) listener_(chunk);
   if (terminal_) terminal_->pass_modes();
-  const int error = write_all(destination_, chunk);
+  const int error = terminal_ ? terminal_->show(chunk) : write_all(destination_, chunk);
   if (error != EPIPE && error != ECONNRESET) write_error_ = error;
   is_mid_line_ = !chunk.ends_with('\n');
-  if (listener_) listener_(chunk);
   return error == 0 ? chunk.size() : 0;
 }
 
 bool Relay::copy_while_running() {
   bool is_quiet = true;
+  Clock::time_point next_offer;  // Keys that were not wanted stay where they are.
   while (true) {
-    const bool wants_keys = is_quiet && terminal_ && terminal_->is_being_read();
+    const bool wants_keys = terminal_ && Clock::now() >= next_offer;
     std::array<pollfd, 3> waited{{{our_end_.number(), POLLIN, 0},
                                   {destination_, static_cast<short>(wants_keys ? POLLIN : 0), 0},
                                   {ending_.reading_end.number(), POLLIN, 0}}};
@@ -92,7 +89,12 @@ bool Relay::copy_while_running() {
     if (source.revents != 0 && copy_chunk() == 0) return false;
     if ((destination.revents & (POLLERR | POLLHUP)) != 0) return false;
     if (ending.revents != 0) return true;
-    if (terminal_ && destination.revents != 0) terminal_->pass_keys();
+    const Clock::time_point offered = Clock::now();
+    if (terminal_ && destination.revents != 0 && !terminal_->offer_keys()) {
+      // Among thousands of threads, the search for a taker is slow.
+      next_offer =
+          offered + std::max<Clock::duration>(tick, pause_per_search * (Clock::now() - offered));
+    }
     if (terminal_ && is_quiet) terminal_->pass_modes();
   }
 }
@@ -122,7 +124,8 @@ void Relay::leave_behind() {
   sigemptyset(&none);
   ::sigprocmask(SIG_SETMASK, &none, nullptr);
   // It must keep nobody waiting whom the daemon itself would not.
-  close_all_but(our_end_.number(), destination_);
+  close_descriptors_if(
+      [this](int number) { return number != our_end_.number() && number != destination_; });
   listener_ = nullptr;
   terminal_.reset();
   while (copy_chunk() != 0) {

@@ -2,6 +2,8 @@
 // Each has a thread, so that a slow reader holds up neither the other stream nor any signal.
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -29,7 +31,8 @@ class Relay {
   [[nodiscard]] int destination() const { return destination_; }
   /// A terminal where the destination is one, else a pipe.
   [[nodiscard]] int commands_end() const { return commands_end_.number(); }
-  void close_commands_end() { commands_end_.close(); }
+  /// The command has its end. From now on, a stdout that it closes is closed here too.
+  void note_start();
   /// Returns whether a terminal's size changed.
   bool follow_size();
 
@@ -55,6 +58,7 @@ class Relay {
   std::mutex terminal_mutex_;
   std::optional<StandInTerminal> terminal_;
   Pipe ending_;
+  std::atomic<bool> has_started_ = false;
   int write_error_ = 0;
   bool is_mid_line_ = false;
   std::thread thread_;

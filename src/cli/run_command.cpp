@@ -50,12 +50,11 @@ class Wrapper {
     const int output = is_shared ? -1 : add_relay(STDOUT_FILENO, Explainer::Source::output);
     const int errors = add_relay(STDERR_FILENO, Explainer::Source::errors);
     child.start({is_shared ? errors : output, errors});
-    for (Relay& relay : relays_) relay.close_commands_end();
-    // Whoever writes to the command must learn when it closes its input.
-    if (const int nothing = ::open("/dev/null", O_RDONLY); nothing >= 0) {
-      ::dup2(nothing, STDIN_FILENO);
-      ::close(nothing);
-    }
+    // What the command closes must be closed for those at the other end. Only stderr is kept.
+    for (Relay& relay : relays_) relay.note_start();
+    release_stream(STDIN_FILENO);
+    if (is_shared) release_stream(STDOUT_FILENO);
+    close_descriptors_if([](int number) { return number > STDERR_FILENO && is_inherited(number); });
   }
 
   Ending run() {

@@ -6,6 +6,7 @@
 #include <termios.h>
 
 #include <string>
+#include <string_view>
 
 #include "cli/descriptor.hpp"
 
@@ -20,16 +21,22 @@ class StandInTerminal {
   [[nodiscard]] bool follow_size() const;
   /// Full-screen programs set their modes through their output. These pass to the real terminal.
   void pass_modes();
-  /// Pagers read their keys from their output's terminal.
-  [[nodiscard]] bool is_being_read() const;
-  void pass_keys() const;
+  /// Returns 0, or the errno.
+  [[nodiscard]] int show(std::string_view bytes) const;
+  /// Pagers and editors read their keys from their output's terminal. Keys cannot be put back, so
+  /// those in the real one pass only while somebody waits here. Returns whether they did.
+  [[nodiscard]] bool offer_keys() const;
 
  private:
+  [[nodiscard]] bool is_being_read() const;
+  [[nodiscard]] bool is_being_polled() const;
+
   int real_;
   Descriptor control_;
   std::string path_;
   termios modes_{};
   tcflag_t real_processing_ = 0;
+  bool is_input_a_terminal_;
 };
 
 }  // namespace errkb::cli

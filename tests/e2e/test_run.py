@@ -1,14 +1,18 @@
 """`errkb run` with pipes and files: what passes through, and what is explained."""
 
+import bz2
 import contextlib
 import gzip
 import json
+import lzma
 import os
 import random
+import select
 import signal
 import sqlite3
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -110,9 +114,18 @@ def test_a_wrong_command_line_runs_nothing(errkb, wrong):
     assert not Path("ran").exists()
 
 
-def test_a_wrong_setting_is_refused_before_the_command_runs(errkb):
-    done = errkb("run", "--json", "--env", "torch", "--", "touch", "ran", status=2)
+@pytest.mark.parametrize("option", ["--env", "--catalog", "--rules"])
+def test_a_wrong_setting_is_refused_before_the_command_runs(errkb, option):
+    done = errkb("run", "--json", option, "torch", "--", "touch", "ran", status=2)
     assert "torch" in done.err and not done.out and not Path("ran").exists()
+
+
+def test_a_sound_catalog_is_used_even_with_a_broken_store(errkb):
+    errkb.write("data/store.db", "not a database" * 100)
+    errkb.write("own/app/queue-full.json", record())
+    command = ["sh", "-c", "echo queue 7 is full; exit 1"]
+    document = failure(errkb, *command, options=["--catalog", "own"])
+    assert document["diagnosis"]["root"]["id"] == "app/queue-full"
 
 
 def test_a_failure_is_explained_on_stderr(errkb):
@@ -147,6 +160,18 @@ def test_an_error_that_was_survived_is_not_given_as_the_cause(errkb):
     assert "Not known" in said and "maybe unrelated" in said and "Try" not in said
 
 
+@pytest.mark.parametrize("last", ["giving up >&2", "step 51 loss=1.25"])
+def test_an_error_is_survived_on_the_other_stream_however_quickly(start, last):
+    script = f"echo '{NO_SPACE}' >&2; read go; steps=$(seq -f 'step %g loss=1.25' 50); "
+    script += f'echo "$steps"; read go; echo {last}; exit 1'
+    process = start("sh", "-c", script, bufsize=0)
+    process.stderr.readline()
+    process.stdin.write(b"\n")
+    assert b"step 50 loss=1.25\n" in iter(process.stdout.readline, b"")
+    said = process.communicate(b"\n")[1]
+    assert b"Not known" in said and b"maybe unrelated" in said
+
+
 def test_output_that_is_flushed_at_exit_does_not_hide_the_error(errkb):
     script = f"steps=$(seq -f 'step %g loss=1.25' 50); echo '{NO_SPACE}' >&2; "
     script += 'echo "$steps"; exit 1'
@@ -163,6 +188,22 @@ def test_an_archive_on_stdout_does_not_hide_the_error(errkb):
     script = f"cat out.gz; echo '{NO_SPACE}' >&2; exit 1"
     done = subprocess.run([errkb.program, "run", "sh", "-c", script], capture_output=True)
     assert gzip.decompress(done.stdout) == b"product" and b"linux/no-space-left" in done.stderr
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])
+@pytest.mark.parametrize("size", [3, 300_000])
+def test_an_archive_in_the_same_stream_does_not_hide_the_error(errkb, start, pack, size):
+    errkb.write("packed", pack(random.Random(1).randbytes(size)))
+    script = f"cat packed; echo '{NO_SPACE}' >&2; exit 1"
+    said = start("sh", "-c", script, stderr=subprocess.STDOUT).communicate()[0]
+    assert b"error linux/no-space-left" in said
+
+
+def test_output_that_could_not_be_read_is_said_to_be(start):
+    said = start("sh", "-c", r"printf '\037\213\010 cut short, no NUL' >&2; exit 1").communicate()[
+        1
+    ]
+    assert b"errkb: output: gzip" in said and b"not all of its output could be read" in said
 
 
 def test_a_job_of_many_ranks_gets_the_verdict(errkb):
@@ -244,6 +285,39 @@ def test_a_signal_arrives_once(start, send, name):
     assert process.stdout.read() == b"" and process.wait() == 0
 
 
+@pytest.mark.parametrize(
+    "name", ["TTIN", "TTOU", "SEGV", "BUS", "TRAP", "SYS", "FPE", "ILL", "CHLD"]
+)
+def test_a_signal_that_the_kernel_also_sends_is_passed_on(start, name):
+    number = signal.Signals["SIG" + name]
+    process = start(*python(LISTENS, str(number.value)))
+    assert process.stdout.readline() == b"ready\n"
+    process.send_signal(number)
+    wait_until(Path("got").exists)
+    process.send_signal(signal.SIGRTMIN)
+    assert process.stdout.read() == b"got it\n" and process.wait() == 0
+
+
+@pytest.mark.parametrize(("trap", "goes_on_s"), [("", 0), ("echo", 6)])
+def test_a_sigint_that_was_survived_does_not_cost_the_explanation(start, trap, goes_on_s):
+    script = f"trap '{trap}' INT; trap 'echo {NO_SPACE}; exit 1' USR1; echo; "
+    process = start("sh", "-c", script + "while :; do sleep .05; done")
+    process.stdout.readline()
+    process.send_signal(signal.SIGINT)
+    if trap:
+        process.stdout.readline()
+    time.sleep(goes_on_s)
+    process.send_signal(signal.SIGUSR1)
+    assert b"error linux/no-space-left" in process.communicate()[1]
+
+
+def test_an_exit_in_answer_to_sigint_gets_no_advice(start):
+    process = start("sh", "-c", f"trap 'exit 1' INT; echo {NO_SPACE}; while :; do sleep .05; done")
+    process.stdout.readline()
+    process.send_signal(signal.SIGINT)
+    assert process.communicate()[1] == b"errkb: sh failed with exit status 1\n"
+
+
 def test_a_signal_reaches_a_command_that_left_the_group(start):
     process = start(*python("import os, time; os.setsid(); print(flush=True); time.sleep(600)"))
     process.stdout.readline()
@@ -275,6 +349,19 @@ def test_closed_streams_stay_closed(errkb):
     script = '"$0" run sh -c "test ! -e /dev/fd/0 -a ! -e /dev/fd/1 && exit 7" <&- >&-'
     done = subprocess.run(["sh", "-c", script, errkb.program], capture_output=True)
     assert done.returncode == 7 and b"exit status 7" in done.stderr
+
+
+@pytest.mark.parametrize("is_stdout", [True, False])
+def test_what_the_command_closes_is_closed_while_it_runs(start, is_stdout):
+    ours, theirs = os.pipe()
+    given = {"stdout": theirs} if is_stdout else {"pass_fds": [theirs]}
+    code = f"import os; os.close({1 if is_stdout else theirs}); os.read(0, 1); import zorp"
+    process = start(*python(code), **given)
+    os.close(theirs)
+    assert select.select([ours], [], [], PATIENCE_S)[0] and os.read(ours, 1) == b""
+    os.close(ours)
+    assert process.poll() is None
+    assert b"failed with exit status 1" in process.communicate(b"\n")[1]
 
 
 def test_a_reader_that_leaves_ends_the_command_quietly(start):

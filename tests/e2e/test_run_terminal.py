@@ -125,3 +125,59 @@ def test_a_pager_can_be_paged_stopped_and_left(errkb, shell):
     shell.wait_until(lambda: "Stopped" not in shell.text and "(END)" in shell.text)
     shell.press("q")
     shell.expect("status 0")
+
+
+@pytest.mark.parametrize("selector", ["SelectSelector", "PollSelector", "EpollSelector"])
+@pytest.mark.parametrize("mode", ["tty.setraw(2)", ""])
+def test_keys_reach_a_command_that_polls_its_output(run, selector, mode):
+    code = f"""
+import os, selectors, tty
+{mode}
+waiting = selectors.{selector}()
+waiting.register(2, selectors.EVENT_READ)
+print("press")
+waiting.select()
+print("got", os.read(2, 1))
+"""
+    with run(code) as terminal:
+        terminal.expect("press")
+        terminal.press("x\n")
+        terminal.expect("got b'x'")
+
+
+def test_ctrl_d_reaches_a_command_that_reads_its_output(run):
+    with run("import os; print('press'); print('got', os.read(2, 1))") as terminal:
+        terminal.expect("press")
+        terminal.press("\x04")
+        terminal.expect("got b''")
+
+
+def test_keys_wait_for_a_busy_command_that_reads_its_input(run):
+    code = "import os, time, tty; tty.setraw(1); print('press'); time.sleep(1)\n"
+    with run(code + "print('got', os.read(0, 1))") as terminal:
+        terminal.expect("press")
+        terminal.press("x")
+        terminal.expect("got b'x'")
+
+
+def test_a_background_job_stops_when_it_sets_modes_and_goes_on_with_fg(errkb, shell):
+    errkb.write("job.py", "import os, tty; tty.setcbreak(1); print('press'); print(os.read(0, 1))")
+    shell.press(f"$ERRKB run {sys.executable} job.py & wait\n")
+    shell.expect("Stopped")
+    shell.press("fg; echo status $?\n")
+    shell.expect("press")
+    shell.press("x")
+    shell.expect("b'x'", "status 0")
+
+
+def test_a_command_that_turns_output_processing_on_gets_one_return(run):
+    code = """
+import termios
+modes = termios.tcgetattr(1)
+modes[1] |= termios.OPOST | termios.ONLCR
+termios.tcsetattr(1, termios.TCSANOW, modes)
+print("one\\ntwo")
+"""
+    with run(code) as terminal:
+        assert terminal.wait() == 0
+        assert terminal.received == b"one\r\ntwo\r\n"
