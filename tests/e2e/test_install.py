@@ -62,9 +62,12 @@ def test_the_command_works_wherever_it_is_copied(prefix):
     assert "cuda/out-of-memory" in run("./alone", "match", "CUDA out of memory")
 
 
-def test_the_command_uses_the_public_header_alone():
-    sources = "".join(path.read_text() for path in (ROOT / "src/cli").iterdir())
-    assert set(re.findall(r'#include "(\w+)/', sources)) == {"cli"}
+@pytest.mark.parametrize(
+    "client, others", [("cli", {"http", "lsp"}), ("http", set()), ("lsp", set())]
+)
+def test_a_client_uses_the_public_header_alone(client, others):
+    sources = "".join(path.read_text() for path in (ROOT / "src" / client).glob("*.?pp"))
+    assert set(re.findall(r'#include "(\w+)/', sources)) == {client} | others
 
 
 def path_without(folder, *hidden):

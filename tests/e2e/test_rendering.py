@@ -138,7 +138,10 @@ def test_a_verdict_shows_root_culprit_recovery_evidence_and_symptoms(errkb, brow
     assert f"node {verdict['nodes'][0]}" in culprit and recovery.endswith("retry on other nodes")
     begin, end = verdict["root"]["span"]
     assert verdict["root"]["text"][begin:end] in browser.texts(".evidence-lines mark")
-    assert "collective operation timeout" in browser.texts(".evidence-lines mark")[1]
+    symptom = verdict["evidence"][1]
+    marked = symptom["text"][slice(*symptom["span"])]
+    assert "timeout" in marked and marked != symptom["text"]
+    assert browser.texts(".evidence-lines mark")[1] == marked
     assert verdict["root"]["root_cause"] in browser.texts(".cause .prose")
     assert browser.texts(".fixes .badge")[0].startswith("est. ")
     assert verdict["symptoms"][0]["id"] in browser.texts(".symptoms")[0]

@@ -4,12 +4,14 @@ import subprocess
 import sys
 
 import pytest
+from conftest import record
 from serving import TOKEN, serving
 
 
 @pytest.mark.heavy
 def test_generated_requests_find_no_fault_and_no_mismatch(errkb, monkeypatch):
     monkeypatch.setenv("ERRKB_TOKEN", TOKEN)
+    errkb.add(record("myapp/queue-full"))  # The document's example.
     with serving(errkb) as service:
         command = [sys.executable, "-m", "schemathesis.cli", "run", service.url + "openapi.json"]
         options = ["--checks", "all", "--max-examples", "50", "--seed", "1", "--no-color"]
