@@ -1,4 +1,5 @@
 #include <nlohmann/json.hpp>
+#include <span>
 
 #include "capi/boundary.hpp"
 #include "capi/options.hpp"
@@ -24,9 +25,9 @@ constexpr unsigned default_graph_depth = 3;
 
 std::vector<intake::Source> read_sources(const errkb_source* sources, std::size_t count) {
   std::vector<intake::Source> list;
-  for (std::size_t index = 0; index < count; ++index) {
-    list.push_back(read_source((&required(sources, "sources"))[index]));
-  }
+  if (count == 0) return list;
+  const std::span given(&required(sources, "sources"), count);
+  std::ranges::transform(given, std::back_inserter(list), read_source);
   return list;
 }
 

@@ -35,6 +35,7 @@ std::vector<errkb_fix> view_fixes(const std::vector<model::AdvisedFix>& fixes) {
 
 namespace errkb::capi {
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): errkb_report, which is public, holds it.
 struct MatchView : errkb_match {
   MatchView(const model::Match& match, model::Language language)
       : errkb_match{.hit = &hit_view,

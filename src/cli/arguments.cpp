@@ -191,8 +191,9 @@ class CommandLine {
     CLI::Option* option =
         std::visit([&](auto* target) { return add_target(command, spec, *target); }, spec.target);
     if (!spec.choices.empty()) option->check(one_of(spec.choices));
-    if (spec.range)
+    if (spec.range) {
       option->check(CLI::Range(spec.range->first, spec.range->second).description(""));
+    }
     if (spec.excludes != nullptr) option->excludes(spec.excludes);
     option->required(spec.is_required);
   }

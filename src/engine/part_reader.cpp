@@ -55,8 +55,9 @@ class FileBytes final : public input::ByteSource {
     if (offset_ >= size_) return 0;
     const std::size_t count =
         file_->read(offset_, into.first(std::min<std::uint64_t>(into.size(), size_ - offset_)));
-    if (offset_ == head_.size())
+    if (offset_ == head_.size()) {
       head_.append(into.data(), std::min(count, kept_head_bytes - offset_));
+    }
     return count;
   }
 

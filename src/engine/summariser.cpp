@@ -16,8 +16,9 @@ using model::say;
 Json description_of(const model::Advice& advice) {
   Json all = to_json(advice);
   Json json = model::roomy_object();
-  for (const char* key : {"severity", "signature", "root_cause", "role", "general"})
+  for (const char* key : {"severity", "signature", "root_cause", "role", "general"}) {
     json[key] = all[key];
+  }
   json["domain"] = advice.record->domain;
   json["first_fix"] = all["workarounds"].empty() ? Json() : all["workarounds"][0];
   for (const char* key : {"workarounds", "dead_ends", "verification_tier", "sources"}) {

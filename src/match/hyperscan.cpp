@@ -53,8 +53,9 @@ std::variant<ExpressionSet, Refusal> ExpressionSet::compile(
   const std::unique_ptr<hs_compile_error_t, decltype(&hs_free_compile_error)> error(
       raw_error, hs_free_compile_error);
   Refusal refusal{std::nullopt, error->message};
-  if (error->expression >= 0)
+  if (error->expression >= 0) {
     refusal.expression = numbers[static_cast<std::size_t>(error->expression)];
+  }
   return refusal;
 }
 

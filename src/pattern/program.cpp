@@ -5,6 +5,7 @@
 #include <re2/re2.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "model/error.hpp"
 #include "pattern/dialect.hpp"
@@ -92,7 +93,7 @@ class Pcre2Program final : public Program {
 
     const PCRE2_SIZE* offsets = pcre2_get_ovector_pointer(data.get());
     found = {{std::min(offsets[0], offsets[1]), offsets[1]}, {}};
-    for (std::size_t group = 1; group < static_cast<std::size_t>(groups); ++group) {
+    for (std::size_t group = 1; std::cmp_less(group, groups); ++group) {
       const PCRE2_SIZE begin = offsets[2 * group];
       if (names_[group - 1].empty() || begin == PCRE2_UNSET) continue;
       add_capture(found, names_[group - 1], line.substr(begin, offsets[(2 * group) + 1] - begin));

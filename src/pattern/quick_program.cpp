@@ -4,6 +4,7 @@
 #include <pcre2.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "pattern/dialect.hpp"
 
@@ -89,7 +90,7 @@ Result QuickProgram::search(std::string_view line, std::size_t from, model::Span
   span = {std::min(offsets[0], offsets[1]), offsets[1]};
   if (captures == nullptr) return Result::match;
   captures->reserve(static_cast<std::size_t>(groups) - 1);
-  for (std::size_t group = 1; group < static_cast<std::size_t>(groups); ++group) {
+  for (std::size_t group = 1; std::cmp_less(group, groups); ++group) {
     const std::string& name = names_[group - 1];
     const PCRE2_SIZE begin = offsets[2 * group];
     if (name.empty() || begin == PCRE2_UNSET || model::find_capture(*captures, name) != nullptr) {

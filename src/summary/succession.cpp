@@ -59,8 +59,9 @@ model::Successions SuccessionCounter::finish(
   counts.lines = lines;
   for (Window& window : windows_) {
     window.close_runs_before(std::numeric_limits<std::uint64_t>::max());
-    for (const auto& [record, runs] : window.runs)
+    for (const auto& [record, runs] : window.runs) {
       counts.runs[{id_of(record), window.lines}] = runs;
+    }
     for (const auto& [records, pair] : window.pairs) {
       counts.pairs[{id_of(records.first), id_of(records.second), window.lines}] = pair;
     }

@@ -17,7 +17,7 @@ void keep_first(std::vector<Item>& items, std::size_t most, const Item& item, Pr
 
 }  // namespace
 
-void RecordCount::add_file(FileCount file) {
+void RecordCount::add_file(const FileCount& file) {
   keep_first(files, most_files, file, [](const FileCount& left, const FileCount& right) {
     return std::tie(right.count, left.file) < std::tie(left.count, right.file);
   });
@@ -71,8 +71,9 @@ void Summary::add(const Summary& other) {
     ours.severity = theirs.severity;
     for (const FileCount& file : theirs.files) ours.add_file(file);
     for (const model::Hit& sample : theirs.samples) ours.add_sample(sample);
-    for (const auto& [bucket, count] : theirs.timeline.buckets())
+    for (const auto& [bucket, count] : theirs.timeline.buckets()) {
       add_to_timeline(ours, bucket, count);
+    }
   }
   // Templates from only some of the logs would pass for those of all.
   if (!other.unknown) unknown.reset();

@@ -32,7 +32,7 @@ struct RecordCount {
   std::string signature;
   model::Severity severity = model::Severity::error;
 
-  void add_file(FileCount file);
+  void add_file(const FileCount& file);
   void add_sample(const model::Hit& hit);
 };
 

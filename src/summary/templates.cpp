@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <tuple>
 #include <unordered_map>
+#include <utility>
 
 #include "model/ascii.hpp"
 #include "summary/line_shape.hpp"
@@ -228,7 +229,9 @@ void mark_variables(std::vector<Group>& groups) {
         std::any_of(first, last, [&](const Place& place) { return word_at(place).is_variable; });
     const auto variants = std::max<std::ptrdiff_t>(last - first, has_value ? possible : 0);
     for (const Place& place : std::span(first, last)) {
-      if (variants >= word_at(place).needs) groups[place.group].make_variable(place.index);
+      if (std::cmp_greater_equal(variants, word_at(place).needs)) {
+        groups[place.group].make_variable(place.index);
+      }
     }
   }
 }
