@@ -130,8 +130,8 @@ bool JsonLine::read_object(std::size_t depth) {
       if (key.starts_with('_') || key == "PRIORITY") found_.has_journal_key = true;
     }
     // MongoDB keeps its time one level down.
-    if (!read_value(depth == 0 || key == "$date" ? key : std::string_view(), depth + 1))
-      return false;
+    const std::string_view telling_key = depth == 0 || key == "$date" ? key : std::string_view();
+    if (!read_value(telling_key, depth + 1)) return false;
   } while (take(','));
   return take('}') || at_end();
 }
@@ -149,7 +149,7 @@ bool JsonLine::read_array(std::string_view key, std::size_t depth) {
   return take(']') || at_end();
 }
 
-/// `key` is empty below the outermost object.
+/// `key` is empty below the outermost object, but for a date's.
 bool JsonLine::read_value(std::string_view key, std::size_t depth) {
   if (take('"')) {
     add(key, read_string());
