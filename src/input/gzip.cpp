@@ -109,7 +109,8 @@ class Gzip final : public Container {
     state_->next_out = reinterpret_cast<std::uint8_t*>(into.data());
     state_->avail_out = static_cast<std::uint32_t>(into.size());
     const int status = isal_inflate(state_.get());
-    input_.remove_prefix(input_.size() - state_->avail_in);
+    // On damaged data, it may claim more input to be left than it was given.
+    input_.remove_prefix(input_.size() - std::min<std::size_t>(state_->avail_in, input_.size()));
     is_in_stream_ = state_->block_state != ISAL_BLOCK_FINISH;
     if (status == ISAL_INCORRECT_CHECKSUM) {
       note_damage(corrupt_near(offset(), model::say("wrong checksum", "校验和不符")),
