@@ -211,15 +211,26 @@ void Scanner::follow(const std::vector<std::string>& paths) {
     end_fed_input();
     Watch watch(options_.on_progress);
     std::map<std::uint64_t, Stream> streams;
+    // At a stop, a last line without its LF counts, except in a file that has more to give.
+    const auto heed_watch = [&](std::optional<std::uint64_t> unfinished) {
+      try {
+        watch.check();
+      } catch (const Stop&) {
+        for (const auto& [tail, stream] : streams) {
+          if (tail != unfinished) end(stream);
+        }
+        throw;
+      }
+    };
     input::Tails::Listener listener;
     listener.on_bytes = [&](std::uint64_t tail, const input::File& file, std::string_view bytes) {
+      heed_watch(tail);
       auto stream = streams.find(tail);
       if (stream == streams.end()) {
         stream = streams.emplace(tail, new_stream(log_named(file.path))).first;
       }
       read(stream->second, bytes);
       watch.add_read(bytes.size());
-      watch.check();
     };
     listener.on_end = [&](std::uint64_t tail) {
       if (const auto ended = streams.extract(tail)) end(ended.mapped());
@@ -229,21 +240,14 @@ void Scanner::follow(const std::vector<std::string>& paths) {
       read_logs(source);
     };
     input::Tails tails(paths, options_.selection, listener);
-    bool is_caught_up = false;
     try {
       while (true) {
-        is_caught_up = false;
         tails.poll();
-        is_caught_up = true;
-        watch.check();
+        heed_watch(std::nullopt);
         std::this_thread::sleep_for(2 * Watch::interval);
       }
     } catch (const Stop&) {
       for (model::Problem& problem : tails.problems()) collector_.add_problem(std::move(problem));
-      // A last line without its LF counts now, unless the stop came in the midst of it.
-      if (is_caught_up) {
-        for (const auto& [tail, stream] : streams) end(stream);
-      }
       throw;
     }
   });

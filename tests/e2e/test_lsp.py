@@ -119,7 +119,10 @@ def test_past_a_great_many_causes_a_mark_names_its_record_and_no_wrong_cause(err
     log = "".join(f"queue q{number} is full\nj{number} is late\n" for number in range(2100))
     client = server("--no-builtin").initialize()
     *_, last_full, last_late, _ = client.open("job is late\n" + log)
-    assert (last_full["message"], last_late["message"]) == ("app/queue-full", "A job hangs.")
+    assert (last_full["message"], last_late["message"]) == (
+        "signature of app/queue-full",
+        "A job hangs.",
+    )
     assert "Nobody reads q2099." in client.hover(line_of(last_full))
 
 
