@@ -20,6 +20,11 @@ constexpr int pause_per_search = 10;
 /// For the last words of a filter that ends just after the command, as in `> >(tee log)`.
 constexpr std::chrono::milliseconds straggler_patience{200};
 
+void set_and_wake(std::atomic<bool>& flag) {
+  flag = true;
+  flag.notify_all();
+}
+
 }  // namespace
 
 Relay::Relay(int destination, Listener listener)
@@ -32,6 +37,8 @@ Relay::Relay(int destination, Listener listener)
     commands_end_ = std::move(pipe.writing_end);
   }
   thread_ = std::thread([this] {
+    set_and_wake(is_waiting_);
+    may_copy_.wait(false);
     if (copy_while_running() && copy_the_rest()) leave_behind();
     // A command that still writes now learns that its reader is gone.
     const std::scoped_lock lock(terminal_mutex_);
@@ -40,11 +47,14 @@ Relay::Relay(int destination, Listener listener)
     our_end_.close();
     if (has_started_ && destination_ == STDOUT_FILENO) release_stream(destination_);
   });
+  // The command is forked next, and must not inherit a lock that the thread holds.
+  is_waiting_.wait(false);
 }
 
 void Relay::note_start() {
   has_started_ = true;
   commands_end_.close();
+  set_and_wake(may_copy_);
 }
 
 bool Relay::follow_size() {
@@ -55,6 +65,7 @@ bool Relay::follow_size() {
 void Relay::finish() {
   commands_end_.close();
   ending_.writing_end.close();
+  set_and_wake(may_copy_);
   if (thread_.joinable()) thread_.join();
 }
 

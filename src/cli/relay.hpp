@@ -61,6 +61,8 @@ class Relay {
   std::atomic<bool> has_started_ = false;
   int write_error_ = 0;
   bool is_mid_line_ = false;
+  std::atomic<bool> is_waiting_ = false;
+  std::atomic<bool> may_copy_ = false;
   std::thread thread_;
 };
 
