@@ -438,6 +438,7 @@ def test_a_crash_of_the_library_costs_only_the_explanation(start):
     assert process.returncode == 5
 
 
+@pytest.mark.unsanitized  # UBSan needs a pipe of its own to check a virtual call.
 def test_without_descriptors_to_spare_the_command_still_runs(errkb):
     script = 'ulimit -n 8; exec "$0" run sh -c "echo out; exit 6"'
     done = subprocess.run(["sh", "-c", script, errkb.program], capture_output=True)
