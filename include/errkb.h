@@ -26,7 +26,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define ERRKB_VERSION "0.1.0"
+#define ERRKB_VERSION "1.0.0"
 
 #if defined(__GNUC__)
 #define ERRKB_API __attribute__((visibility("default")))
@@ -167,12 +167,13 @@ ERRKB_API errkb_status errkb_record_draft(const void* bytes, size_t length, cons
 
 /* Stores whether a workaround or dead end cured the error. `environment` is `count` settings such
  * as "torch=2.4.1". Gives the outcome, with its id under "outcome", and the fix's new rate. */
-ERRKB_API errkb_status errkb_db_report(errkb_db* db, const char* id, const char* fix, int worked,
-                                       const char* const* environment, size_t count, char** json,
-                                       errkb_error** error);
+ERRKB_API errkb_status errkb_db_add_outcome(errkb_db* db, const char* id, const char* fix,
+                                            int worked, const char* const* environment,
+                                            size_t count, char** json, errkb_error** error);
 
 /* The outcome no longer counts, here or in any store that it is later imported into. */
-ERRKB_API errkb_status errkb_db_withdraw(errkb_db* db, const char* outcome, errkb_error** error);
+ERRKB_API errkb_status errkb_db_withdraw_outcome(errkb_db* db, const char* outcome,
+                                                 errkb_error** error);
 
 /* One record's outcomes, or with `id` NULL all, as JSON Lines that errkb_db_import takes. */
 ERRKB_API errkb_status errkb_db_outcomes(const errkb_db* db, const char* id, char** json_lines,

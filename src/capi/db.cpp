@@ -181,9 +181,9 @@ errkb_status errkb_record_draft(const void* bytes, size_t length, const char* id
   return guarded(error, write, json);
 }
 
-errkb_status errkb_db_report(errkb_db* db, const char* id, const char* fix, int worked,
-                             const char* const* environment, size_t count, char** json,
-                             errkb_error** error) {
+errkb_status errkb_db_add_outcome(errkb_db* db, const char* id, const char* fix, int worked,
+                                  const char* const* environment, size_t count, char** json,
+                                  errkb_error** error) {
   const auto store = [&] {
     *json = new_json(engine::report_outcome(
         required(db, "db").base, required_text(id, "id"), required_text(fix, "fix"), worked != 0,
@@ -192,7 +192,7 @@ errkb_status errkb_db_report(errkb_db* db, const char* id, const char* fix, int 
   return guarded(error, store, json);
 }
 
-errkb_status errkb_db_withdraw(errkb_db* db, const char* outcome, errkb_error** error) {
+errkb_status errkb_db_withdraw_outcome(errkb_db* db, const char* outcome, errkb_error** error) {
   return guarded(error,
                  [&] { required(db, "db").base.withdraw(required_text(outcome, "outcome")); });
 }

@@ -13,7 +13,7 @@ int run_report(Session& session) {
   const Options& options = session.options;
   const std::vector<const char*> environment = pointers_to(options.environment);
   const std::string json = session.text(
-      errkb_db_report, session.open_db().get(), options.operands.front().c_str(),
+      errkb_db_add_outcome, session.open_db().get(), options.operands.front().c_str(),
       options.fix.c_str(), options.worked ? 1 : 0, environment.data(), environment.size());
   if (session.print_if_json(json)) return found;
   const Json outcome = Json::parse(json);
@@ -26,7 +26,7 @@ int run_report(Session& session) {
 
 int run_withdraw(Session& session) {
   const std::string& id = session.options.operands.front();
-  session.call(errkb_db_withdraw, session.open_db().get(), id.c_str());
+  session.call(errkb_db_withdraw_outcome, session.open_db().get(), id.c_str());
   if (!session.print_if_json(Json{{"withdrawn", printable(id)}}.dump())) {
     session.terminal.write(session.say("Withdrew {}.\n", "已撤回 {}。\n", printable(id)));
   }

@@ -90,13 +90,13 @@ std::string Library::markdown_of(const Json& result) const {
 Json Library::report(const std::string& id, const std::string& fix, bool worked,
                      const std::vector<std::string>& environment) const {
   const std::vector<const char*> settings = pointers_to(environment);
-  return Json::parse(make(errkb_string_free, errkb_db_report, db_.get(), id.c_str(), fix.c_str(),
-                          worked ? 1 : 0, settings.data(), settings.size())
+  return Json::parse(make(errkb_string_free, errkb_db_add_outcome, db_.get(), id.c_str(),
+                          fix.c_str(), worked ? 1 : 0, settings.data(), settings.size())
                          .get());
 }
 
 void Library::withdraw(const std::string& outcome) const {
-  call(errkb_db_withdraw, db_.get(), outcome.c_str());
+  call(errkb_db_withdraw_outcome, db_.get(), outcome.c_str());
 }
 
 Json json_of(const errkb_report& report) {

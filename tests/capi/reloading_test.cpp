@@ -18,7 +18,7 @@ TEST_CASE_FIXTURE(Fixture, "a matcher is current until the store changes") {
 
   SUBCASE("by a write that leaves its size and time as they were") {
     const auto time = fs::last_write_time(store);
-    REQUIRE(errkb_db_report(db, "app/queue-full", "drain", 1, nullptr, 0, &json, nullptr) ==
+    REQUIRE(errkb_db_add_outcome(db, "app/queue-full", "drain", 1, nullptr, 0, &json, nullptr) ==
             ERRKB_OK);
     errkb_string_free(json);
     fs::last_write_time(store, time);

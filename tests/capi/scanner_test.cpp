@@ -174,7 +174,8 @@ TEST_CASE_FIXTURE(Fixture, "a fix's rate and whether it applies follow the outco
   import_json(R"({"id": "app/stalled", "signature": "s", "regex": "app stalled", "workarounds": [
       {"id": "wait", "action": "Wait", "success_rate": 0.4, "when": {"seen": "app/started"}}]})");
   char* json = nullptr;
-  REQUIRE(errkb_db_report(db, "app/stalled", "wait", 1, nullptr, 0, &json, nullptr) == ERRKB_OK);
+  REQUIRE(errkb_db_add_outcome(db, "app/stalled", "wait", 1, nullptr, 0, &json, nullptr) ==
+          ERRKB_OK);
   errkb_string_free(json);
   errkb_matcher_free(std::exchange(matcher, new_matcher()));
   start();

@@ -309,7 +309,7 @@ def test_the_library_is_found_in_order_and_its_absence_explained(errkb, tmp_path
         done = subprocess.run(command, env=variables, capture_output=True, text=True)
         return done.stdout.strip() or done.stderr
 
-    assert run("errkb._library.library_path()") == "liberrkb.so.0"
+    assert run("errkb._library.library_path()") == "liberrkb.so.1"
     for folder in tmp_path / "checkout/build", package:
         folder.mkdir(exist_ok=True)
         (folder / "liberrkb.so").symlink_to(BUILD / "liberrkb.so")

@@ -10,7 +10,7 @@ HEADER = (ROOT / "include/errkb.h").read_text()
 CHANGES = [
     ("const char* query, size_t limit", "const char* query, unsigned limit", ["errkb_db_search"]),
     ("errkb_db_forget(errkb_db* db,", "errkb_db_forget(errkb_matcher* db,", ["errkb_db_forget"]),
-    ("const char* outcome,", "const char* outcome, int quietly,", ["errkb_db_withdraw"]),
+    ("const char* outcome,", "const char* outcome, int quietly,", ["errkb_db_withdraw_outcome"]),
     (
         "size_t errkb_report_match_count",
         "int errkb_report_match_count",

@@ -37,7 +37,7 @@ def library_path() -> str:
     if above.parts[-2:] == ("bindings", "python"):
         folders.append(above.parent.parent / "build")
     found = (folder / "liberrkb.so" for folder in folders)
-    return next((str(path) for path in found if path.exists()), "liberrkb.so.0")
+    return next((str(path) for path in found if path.exists()), "liberrkb.so.1")
 
 
 @functools.cache

@@ -223,12 +223,12 @@ class Store:
         self, id: str, fix: str, *, worked: bool, env: Environment | None = None
     ) -> _records.ReportedOutcome:
         """Stores whether a record's workaround or dead end cured the error."""
-        text = self._text("report", c_text(id), c_text(fix), bool(worked), *c_environment(env))
+        text = self._text("add_outcome", c_text(id), c_text(fix), bool(worked), *c_environment(env))
         return _records.ReportedOutcome._view(json.loads(text), self._language())
 
     def withdraw(self, outcome: str | _records.Outcome) -> None:
         name = c_text(outcome.outcome if isinstance(outcome, _records.Outcome) else outcome)
-        call("db_withdraw", self._handles().db, name, lang=self._language())
+        call("db_withdraw_outcome", self._handles().db, name, lang=self._language())
 
     def outcomes(self, id: str | None = None) -> Sequence[_records.Outcome]:
         """One record's, or all."""
