@@ -17,8 +17,10 @@
  * outside JSON are the bytes that they were. A `language` is a tag or locale name: one that starts
  * with "zh" gives Chinese; NULL and any other give English.
  *
- * Structs grow only at the end. Initialise options with their _INIT; NULL or zero means the
- * default. Result structs are only ever handed out one at a time, by pointer.
+ * Later releases. They keep all that is here, and may add functions, enum values, JSON keys, and
+ * fields at the end of structs. So take any status above ERRKB_STOPPED as a failure, and initialise
+ * options with their _INIT; NULL or zero means the default. Result structs are only ever handed out
+ * one at a time, by pointer. schema/output/ describes the JSON.
  */
 #ifndef ERRKB_H
 #define ERRKB_H
@@ -211,7 +213,7 @@ typedef struct errkb_hit {
   const char* id;
   errkb_severity severity;
   const char* file; /* NULL for an input without a name. */
-  uint64_t line;    /* From 1, counting line feeds in the caller's bytes. */
+  uint64_t line;    /* From 1, counting line feeds in the caller's bytes. 0 in a binary dump. */
   /* Such as "2025-03-06T17:42:19": the last time that the log shows at or before the line. NULL
    * where there is none, and in a match or a diagnosis. */
   const char* time;
@@ -283,6 +285,9 @@ typedef int (*errkb_progress_callback)(const errkb_progress* progress, void* use
 /* Writes up to `capacity` bytes, and sets `*length` to their number; 0 means the end. */
 typedef int (*errkb_read_callback)(void* buffer, size_t capacity, size_t* length, void* stream);
 
+/* A diagnosis refuses `on_hit`, `on_output` and `redact`; all else refuses `since`, `until` and
+ * `nodes`; all but a summary refuses `baseline`. Other options are ignored where they have no use.
+ */
 typedef struct errkb_scanner_options {
   size_t struct_size;
   errkb_mode mode;
@@ -356,7 +361,8 @@ ERRKB_API errkb_status errkb_scanner_feed_stream(errkb_scanner* scanner, const c
 ERRKB_API errkb_status errkb_scanner_follow(errkb_scanner* scanner, const char* const* paths,
                                             size_t count, errkb_error** error);
 
-/* For a summary: adds the JSON of another, as if its logs had been scanned here. */
+/* For a summary: adds the JSON of another, from this release or an earlier one, as if its logs had
+ * been scanned here. */
 ERRKB_API errkb_status errkb_scanner_add_summary(errkb_scanner* scanner,
                                                  const errkb_source* summary, errkb_error** error);
 
@@ -460,10 +466,10 @@ typedef struct errkb_fix {
   const char* detail; /* A workaround's `how`, a dead end's `why_fails`. */
   const char* condition;
   const char* risk;
-  errkb_fix_kind kind;
-  double rate;      /* A workaround's rate of success, a dead end's of failure. */
-  uint64_t reports; /* The outcomes behind the rate. With 0, show it as an estimate. */
-  double rate_low;  /* With reports, the 90% credible interval. */
+  errkb_fix_kind kind; /* Of a workaround. */
+  double rate;         /* A workaround's rate of success, a dead end's of failure. */
+  uint64_t reports;    /* The outcomes behind the rate. With 0, show it as an estimate. */
+  double rate_low;     /* The 90% credible interval. Meaningless without reports. */
   double rate_high;
   int applies; /* 0 where it is not known whether `condition` holds. Those ruled out are absent. */
   const char* how_to_tell;

@@ -62,6 +62,13 @@ install_python_tools() {
   ) 9>"$python_tools/lock" >&2 </dev/null || fail "cannot install scripts/requirements.txt"
 }
 
+# use_sanitizer address|thread: what follows builds with it, in a folder of its own.
+use_sanitizer() {
+  install_packages sanitize
+  build=$root/build-$1
+  ERRKB_CMAKE_OPTIONS=-DERRKB_SANITIZE=$1
+}
+
 is_current() {
   [ -x "$build/errkb" ] && [ -e "$build/built" ] &&
     [ -z "$(cd "$root" && find CMakeLists.txt cmake include kb schema signatures src \
