@@ -28,7 +28,7 @@ int diagnose_each(Session& session, Scan& scan) {
     scan.feed({path});
     pointers.push_back(reports.emplace_back(scan.finish()).get());
     jobs.push_back({{"path", path}});
-    jobs.back().update(Json::parse(json_of(*pointers.back())));
+    jobs.back().update(Json::parse(json_text_of(*pointers.back())));
     has_problems = print_problems(session, jobs.back()) || has_problems;
   }
   const Json recurring =
@@ -47,7 +47,7 @@ int run_diagnose(Session& session) {
   if (session.options.operands.empty()) session.options.operands.emplace_back("-");
   if (session.options.each) return diagnose_each(session, scan);
   scan.feed(session.options.operands);
-  const std::string json = json_of(*scan.finish());
+  const std::string json = json_text_of(*scan.finish());
   const Json verdict = Json::parse(json);
   const bool read_nothing = verdict["read"]["files"] == 0 && !verdict["problems"].empty();
   if (!session.print_if_json(json) && !read_nothing) print_verdict(session, verdict);

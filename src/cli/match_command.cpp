@@ -16,7 +16,7 @@ int run_match(Session& session) {
   } else {
     session.call(errkb_scanner_feed, scan.scanner(), text.data(), text.size());
   }
-  const std::string json = json_of(*scan.finish());
+  const std::string json = json_text_of(*scan.finish());
   const Json report = Json::parse(json);
   if (!session.print_if_json(json)) {
     print_matches(session, report["matches"], 1);

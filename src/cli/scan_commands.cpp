@@ -101,7 +101,7 @@ int conclude(Session& session, const errkb_report& handle, const Json& report) {
 
 int finish_summary(Session& session, Scan& scan) {
   const Owned<errkb_report> handle = scan.finish();
-  const std::string json = json_of(*handle);
+  const std::string json = json_text_of(*handle);
   const Json summary = Json::parse(json);
   if (const std::optional<errkb_format> format = format_of(session.options)) {
     session.terminal.write(session.text(errkb_render, json.c_str(), *format, session.language()));
@@ -156,7 +156,7 @@ int list_hits(Session& session) {
   if (options.json) out.write(R"({"hits":[)");
   read_operands(session, scan);
   const Owned<errkb_report> handle = scan.finish();
-  std::string json = json_of(*handle);
+  std::string json = json_text_of(*handle);
   Json report = Json::parse(json);
   // Following gives a summary, whose count would hide the list. ASCII keeps controls escaped.
   if (report.erase("hits") > 0) json = report.dump(-1, ' ', true);

@@ -132,12 +132,6 @@ errkb_severity severity_named(const std::string& name) {
   return name == "error" ? ERRKB_SEVERITY_ERROR : ERRKB_SEVERITY_WARNING;
 }
 
-std::string json_of(const errkb_report& report) {
-  const char* json = errkb_report_json(&report);
-  if (json == nullptr) throw std::bad_alloc();
-  return json;
-}
-
 bool print_problems(Session& session, const Json& report) {
   for (const char* list : {"warnings", "problems"}) {
     for (const Json& item : report.value(list, Json())) {

@@ -51,7 +51,6 @@ class Scan {
 };
 
 errkb_severity severity_named(const std::string& name);
-std::string json_of(const errkb_report& report);
 
 /// Prints a report's warnings and problems, and returns whether it has problems.
 bool print_problems(Session& session, const Json& report);

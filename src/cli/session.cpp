@@ -4,13 +4,6 @@
 
 namespace errkb::cli {
 
-std::vector<const char*> pointers_to(const std::vector<std::string>& texts) {
-  std::vector<const char*> pointers;
-  pointers.reserve(texts.size());
-  for (const std::string& text : texts) pointers.push_back(text.c_str());
-  return pointers;
-}
-
 std::string Session::joined_operands(const char* separator) const {
   return fmt::format("{}", fmt::join(options.operands, separator));
 }
@@ -36,12 +29,9 @@ void Session::read_text(const char* separator,
   }
 }
 
-void Session::require(errkb_status status, errkb_error* error) const {
-  const Owned<errkb_error> owned(error, errkb_error_free);
-  if (status == ERRKB_OK || status == ERRKB_STOPPED) return;
-  if (error == nullptr) throw std::bad_alloc();
-  throw Failure{status, errkb_error_message(error, language()),
-                errkb_error_json(error, language())};
+void Session::fail(errkb_status status, const errkb_error& error) const {
+  throw Failure{status, errkb_error_message(&error, language()),
+                errkb_error_json(&error, language())};
 }
 
 Owned<errkb_db> Session::open_db(unsigned lock_wait_ms) const {

@@ -5,16 +5,19 @@
 #include <errkb.h>
 #include <fmt/core.h>
 
-#include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/terminal.hpp"
+#include "client/calls.hpp"
 
 namespace errkb::cli {
 
+using client::json_text_of;
+using client::Owned;
+using client::pointers_to;
 using Json = nlohmann::ordered_json;
 
 // Exit statuses, as grep's.
@@ -85,13 +88,8 @@ struct Failure {
   std::string json;
 };
 
-template <class Handle>
-using Owned = std::unique_ptr<Handle, void (*)(Handle*)>;
-
-/// For the library's arrays of strings. They refer to `texts`.
-std::vector<const char*> pointers_to(const std::vector<std::string>& texts);
-
-class Session {
+/// Its calls into the library throw Failure.
+class Session : public client::Calls<Session> {
  public:
   Options options;
   Terminal terminal;
@@ -103,28 +101,6 @@ class Session {
   [[nodiscard]] std::string say(const char* english, const char* chinese,
                                 const Args&... args) const {
     return fmt::format(fmt::runtime(options.language == "zh" ? chinese : english), args...);
-  }
-
-  /// Calls a library function with its error parameter added. Throws Failure.
-  template <class Function, class... Args>
-  void call(Function function, Args... args) const {
-    errkb_error* error = nullptr;
-    const errkb_status status = function(args..., &error);
-    require(status, error);
-  }
-
-  /// As call(), for a function that makes a handle.
-  template <class Handle, class Function, class... Args>
-  Owned<Handle> make(void (*release)(Handle*), Function function, Args... args) const {
-    Handle* handle = nullptr;
-    call(function, args..., &handle);
-    return {handle, release};
-  }
-
-  /// As call(), for a function that gives text.
-  template <class Function, class... Args>
-  std::string text(Function function, Args... args) const {
-    return make(errkb_string_free, function, args...).get();
   }
 
   [[nodiscard]] Owned<errkb_db> open_db(unsigned lock_wait_ms = 0) const;
@@ -141,7 +117,8 @@ class Session {
   bool print_if_json(std::string_view json);
 
  private:
-  void require(errkb_status status, errkb_error* error) const;
+  friend Calls;
+  [[noreturn]] void fail(errkb_status status, const errkb_error& error) const;
 };
 
 }  // namespace errkb::cli

@@ -9,13 +9,6 @@ Words words_of(const errkb_error* error) {
   return {errkb_error_message(error, "en"), errkb_error_message(error, "zh")};
 }
 
-std::vector<const char*> pointers_to(const std::vector<std::string>& texts) {
-  std::vector<const char*> pointers;
-  pointers.reserve(texts.size());
-  for (const std::string& text : texts) pointers.push_back(text.c_str());
-  return pointers;
-}
-
 const char* or_null(const std::string& text) { return text.empty() ? nullptr : text.c_str(); }
 
 int read_from_view(void* buffer, std::size_t capacity, std::size_t* length, void* view) {
@@ -34,29 +27,16 @@ int stop_when_late(const errkb_progress* /*progress*/, void* deadline) {
 Library::Library(Owned<errkb_db> db, Owned<errkb_matcher> matcher, Log log)
     : db_(std::move(db)), log_(std::move(log)), matcher_(std::move(matcher)) {}
 
-template <class Function, class... Args>
-errkb_status Library::call(Function function, Args... args) const {
-  errkb_error* error = nullptr;
-  const errkb_status status = function(args..., &error);
-  const Owned<errkb_error> owned(error, errkb_error_free);
+void Library::fail(errkb_status status, const errkb_error& error) const {
   switch (status) {
-    case ERRKB_OK:
-    case ERRKB_STOPPED: return status;
     // These two speak only of the request. The others may name the server's files.
-    case ERRKB_ERROR_ARGUMENT: throw Refusal::bad_parameter(words_of(error));
-    case ERRKB_ERROR_NOT_FOUND: throw Refusal::not_found(words_of(error));
+    case ERRKB_ERROR_ARGUMENT: throw Refusal::bad_parameter(words_of(&error));
+    case ERRKB_ERROR_NOT_FOUND: throw Refusal::not_found(words_of(&error));
     case ERRKB_ERROR_MEMORY: throw Refusal::too_many_bytes();
     default:
-      log_(words_of(error));
+      log_(words_of(&error));
       throw status == ERRKB_ERROR_INTERNAL ? Refusal::internal() : Refusal::store_unavailable();
   }
-}
-
-template <class Handle, class Function, class... Args>
-Owned<Handle> Library::make(void (*release)(Handle*), Function function, Args... args) const {
-  Handle* handle = nullptr;
-  call(function, args..., &handle);
-  return {handle, release};
 }
 
 std::shared_ptr<const errkb_matcher> Library::matcher() {
@@ -82,8 +62,8 @@ std::shared_ptr<const errkb_matcher> Library::matcher() {
 
 std::optional<std::string> Library::answer(const Question& question, std::string_view log,
                                            Clock::time_point deadline) {
-  const std::vector<const char*> environment = pointers_to(question.environment);
-  const std::vector<const char*> tried = pointers_to(question.tried);
+  const std::vector<const char*> environment = client::pointers_to(question.environment);
+  const std::vector<const char*> tried = client::pointers_to(question.tried);
   errkb_scanner_options options = ERRKB_SCANNER_OPTIONS_INIT;
   options.mode = question.mode;
   options.language = question.language.c_str();
@@ -97,34 +77,29 @@ std::optional<std::string> Library::answer(const Question& question, std::string
   options.user_data = &deadline;
 
   const auto scanner = make(errkb_scanner_free, errkb_scanner_new, matcher().get(), &options);
-  const errkb_status status = call(errkb_scanner_feed_stream, scanner.get(),
-                                   or_null(question.input_name), read_from_view, &log);
-  if (status == ERRKB_STOPPED) return std::nullopt;
-  const auto report = make(errkb_report_free, errkb_scanner_finish, scanner.get());
-  const char* json = errkb_report_json(report.get());
-  if (json == nullptr) throw Refusal::too_many_bytes();
-  return json;
+  if (!call(errkb_scanner_feed_stream, scanner.get(), or_null(question.input_name), read_from_view,
+            &log)) {
+    return std::nullopt;
+  }
+  return client::json_text_of(*make(errkb_report_free, errkb_scanner_finish, scanner.get()));
 }
 
 std::string Library::search(const std::string& query, unsigned limit,
                             const std::string& language) const {
-  return make(errkb_string_free, errkb_db_search, db_.get(), query.c_str(), limit, language.c_str())
-      .get();
+  return text(errkb_db_search, db_.get(), query.c_str(), limit, language.c_str());
 }
 
 std::string Library::record(const std::string& id) const {
   const char* name = id.c_str();
-  return std::string(trimmed(make(errkb_string_free, errkb_db_export, db_.get(), &name, 1).get()));
+  return std::string(trimmed(text(errkb_db_export, db_.get(), &name, 1)));
 }
 
 std::string Library::advice(const std::string& id, const std::string& language) const {
-  return make(errkb_string_free, errkb_db_describe, db_.get(), id.c_str(), language.c_str()).get();
+  return text(errkb_db_describe, db_.get(), id.c_str(), language.c_str());
 }
 
 std::string Library::html(const std::string& json, const std::string& language) const {
-  return make(errkb_string_free, errkb_render, json.c_str(), ERRKB_FORMAT_HTML_FRAGMENT,
-              language.c_str())
-      .get();
+  return text(errkb_render, json.c_str(), ERRKB_FORMAT_HTML_FRAGMENT, language.c_str());
 }
 
 }  // namespace errkb::http

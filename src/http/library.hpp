@@ -7,12 +7,12 @@
 #include <mutex>
 #include <optional>
 
+#include "client/calls.hpp"
 #include "http/refusal.hpp"
 
 namespace errkb::http {
 
-template <class Handle>
-using Owned = std::unique_ptr<Handle, void (*)(Handle*)>;
+using client::Owned;
 
 /// Tells whoever runs the service what its clients must not see. Called from any thread.
 using Log = std::function<void(const Words&)>;
@@ -27,7 +27,7 @@ struct Question {
 };
 
 /// A call that fails throws Refusal. Results are JSON, but for that of html().
-class Library {
+class Library : public client::Calls<Library> {
  public:
   Library(Owned<errkb_db> db, Owned<errkb_matcher> matcher, Log log);
 
@@ -44,10 +44,8 @@ class Library {
   /// With the records as they now are; or as they last were, while the store cannot be used.
   std::shared_ptr<const errkb_matcher> matcher();
 
-  template <class Function, class... Args>
-  errkb_status call(Function function, Args... args) const;
-  template <class Handle, class Function, class... Args>
-  Owned<Handle> make(void (*release)(Handle*), Function function, Args... args) const;
+  friend Calls;
+  [[noreturn]] void fail(errkb_status status, const errkb_error& error) const;
 
   Owned<errkb_db> db_;
   Log log_;
