@@ -50,7 +50,7 @@ class AdviceView : public Page {
       advice(match);
       return;
     }
-    heading(cause_heading(match));
+    heading(words::cause_heading(match, session_->voice()));
     paragraph("  ", text_at(match, "root_cause"));
     const Json& list = match["workarounds"];
     if (!list.empty()) heading(session_->say("Try", "建议尝试"), Style::green);
@@ -66,7 +66,7 @@ class AdviceView : public Page {
       row(session_->say("  Avoid: ", "  不要："), text_at(match["dead_ends"][0], "action"),
           Style::yellow);
     }
-    row("  ", provenance(text_at(match, "verification_tier")), Style::faint);
+    row("  ", words::provenance(match, session_->voice()), Style::faint);
   }
 
   void other(const Json& match) {
@@ -83,34 +83,16 @@ class AdviceView : public Page {
 
   void title(const Json& record, const std::string& note) {
     const bool is_error = record["severity"] == "error";
-    std::string severity =
-        is_error ? session_->say("error", "错误") : session_->say("warning", "警告");
-    if (record["severity"] == "info") severity = session_->say("info", "信息");
+    const std::string severity = words::enum_in_words(record["severity"], session_->voice());
     out_->write(fmt::format("{} {}  {}\n",
                             out_->styled(is_error ? Style::red : Style::yellow, severity),
                             out_->styled(Style::bold, printable(text_at(record, "id"))),
                             out_->styled(Style::faint, note)));
   }
 
-  [[nodiscard]] std::string cause_heading(const Json& record) const {
-    if (record["role"] == "wrapper") {
-      return session_->say("Why (this line only says that something else failed)",
-                           "原因（这一行只说明别处出了错）");
-    }
-    if (record["role"] == "symptom") {
-      return session_->say("Why (a symptom: the cause lies elsewhere)",
-                           "原因（这是症状，根源在别处）");
-    }
-    if (record["general"] == true) {
-      return session_->say("Why (general advice: the exact cause is not known)",
-                           "原因（通用建议，具体原因未知）");
-    }
-    return session_->say("Why", "原因");
-  }
-
   void advice(const Json& record) {
     if (!text_at(record, "root_cause").empty()) {
-      heading(cause_heading(record));
+      heading(words::cause_heading(record, session_->voice()));
       paragraph("  ", text_at(record, "root_cause"));
     }
     for (const Json& note : record["notes"]) {
@@ -132,26 +114,14 @@ class AdviceView : public Page {
     left_out += neighbours(session_->say("Not to be confused with", "不要混淆"),
                            record["frequently_confused_with"]);
     if (everything_) list(session_->say("Sources", "来源"), record["sources"]);
-    std::string footer = provenance(text_at(record, "verification_tier"));
+    std::string footer = words::provenance(record, session_->voice());
     if (left_out > 0) {
+      if (!footer.empty()) footer += session_->say(" ", "");
       footer += session_->say("{} more with --all.", "另有 {} 条，加 --all 查看。", left_out);
     }
     if (footer.empty()) return;
     out_->write("\n");
-    paragraph("", footer.substr(0, footer.find_last_not_of(' ') + 1), Style::faint);
-  }
-
-  [[nodiscard]] std::string provenance(const std::string& tier) const {
-    if (tier == "ai_generated") {
-      return session_->say("Model-written record, unchecked. ", "本记录由模型编写，未经核对。");
-    }
-    if (tier == "sourced") {
-      return session_->say("Record checked against a source. ", "本记录已对照来源核对。");
-    }
-    if (tier == "reproduced") {
-      return session_->say("Error and fix reproduced by a test. ", "该错误及其修复已由测试复现。");
-    }
-    return tier.empty() ? "" : session_->say("Record tier: {}. ", "记录级别：{}。", tier);
+    paragraph("", footer, Style::faint);
   }
 
   /// The lines and settings that chose among the fixes. The error's own line is in view already.
@@ -186,24 +156,7 @@ class AdviceView : public Page {
     if (!list.empty()) heading(name);
     const std::size_t shown = everything_ ? list.size() : std::min(list.size(), neighbours_shown);
     for (std::size_t index = 0; index < shown; ++index) {
-      const Json& other = list[index];
-      std::string text = text_at(other, "id");
-      if (const Json& learned = other["learned"]; !learned.is_null()) {
-        const auto count = learned["count"].get<std::uint64_t>();
-        text += other["probability"].is_null()
-                    ? session_->say(" ({} times in your logs)", "（在你的日志中出现 {} 次）", count)
-                    : session_->say(" ({} of {} times in your logs)",
-                                    "（在你的日志中 {1} 次中有 {0} 次）", count,
-                                    learned["out_of"].get<std::uint64_t>());
-      } else if (!other["probability"].is_null()) {
-        text += session_->say(" (est. {}%)", "（估计 {}%）", percent_of(other["probability"]));
-      }
-      for (const char* key : {"condition", "distinction"}) {
-        if (!text_at(other, key).empty()) {
-          text += session_->say(": {}", "：{}", text_at(other, key));
-        }
-      }
-      paragraph("  - ", text);
+      paragraph("  - ", words::neighbour_in_words(list[index], session_->voice()));
     }
     return list.size() - shown;
   }

@@ -1,7 +1,6 @@
 #include "cli/page.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -20,8 +19,6 @@ std::string text_at(const Json& object, const char* key) {
   const Json& value = object.at(key);
   return value.is_string() ? value.get<std::string>() : "";
 }
-
-long percent_of(const Json& share) { return std::lround(100 * share.get<double>()); }
 
 std::string rate_in_words(const Session& session, const Json& fix) {
   const bool is_workaround = fix.contains("success_rate");

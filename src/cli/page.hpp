@@ -5,13 +5,14 @@
 #include <string_view>
 
 #include "cli/session.hpp"
+#include "words/phrases.hpp"
 
 namespace errkb::cli {
 
+using words::percent_of;
+
 /// The string under `key`, or "" for null.
 std::string text_at(const Json& object, const char* key);
-
-long percent_of(const Json& share);
 
 /// "est. 70%", or the reported rate with its count and interval, of a workaround or dead end.
 std::string rate_in_words(const Session& session, const Json& fix);

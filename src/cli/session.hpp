@@ -103,6 +103,11 @@ class Session : public client::Calls<Session> {
     return fmt::format(fmt::runtime(options.language == "zh" ? chinese : english), args...);
   }
 
+  /// say(), for words/phrases.hpp.
+  [[nodiscard]] auto voice() const {
+    return [this](const auto&... parts) { return say(parts...); };
+  }
+
   [[nodiscard]] Owned<errkb_db> open_db(unsigned lock_wait_ms = 0) const;
   [[nodiscard]] Owned<errkb_matcher> new_matcher() const;
 

@@ -15,11 +15,7 @@ constexpr std::size_t templates_shown = 10;
 constexpr std::size_t count_columns = 11;
 constexpr std::size_t longest_sample_columns = 200;
 
-std::string grouped(const Json& number) {
-  std::string digits = number.dump();
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return digits;
-}
+using words::grouped;
 
 class SummaryView {
  public:
@@ -96,8 +92,9 @@ class SummaryView {
     const std::string indent(count_columns, ' ');
     const std::string severity = text_at(record, "severity");
     out.write("\n" + count_lead(record) +
-              out.styled(severity == "error" ? Style::red : Style::yellow, severity) + " " +
-              out.styled(Style::bold, printable(text_at(record, "id"))) + "\n");
+              out.styled(severity == "error" ? Style::red : Style::yellow,
+                         words::enum_in_words(severity, session_->voice())) +
+              " " + out.styled(Style::bold, printable(text_at(record, "id"))) + "\n");
     page_.row(indent, text_at(record, "signature"));
     print_sample(indent + session_->say("Seen: ", "日志："), record["samples"][0]);
     if (const std::string period = period_of(record); !period.empty()) {

@@ -18,35 +18,8 @@ constexpr std::size_t items_shown = 3;
 constexpr std::size_t steps_shown = 2;
 constexpr std::size_t widest_place = 44;
 
-/// The value of a JSON enum, for people.
 std::string word(const Session& session, const std::string& value) {
-  static const std::map<std::string, std::pair<const char*, const char*>> words{
-      {"succeeded", {"succeeded", "成功"}},
-      {"failed", {"failed", "失败"}},
-      {"cancelled", {"cancelled", "已取消"}},
-      {"timed_out", {"timed out", "超出时限"}},
-      {"preempted", {"preempted", "被抢占"}},
-      {"unknown", {"unknown", "未知"}},
-      {"hardware", {"hardware", "硬件"}},
-      {"network", {"network", "网络"}},
-      {"storage", {"storage", "存储"}},
-      {"gpu_memory", {"GPU memory", "显存"}},
-      {"host_memory", {"host memory", "主机内存"}},
-      {"user_code", {"user code", "用户代码"}},
-      {"configuration", {"configuration", "配置"}},
-      {"environment", {"environment", "软件环境"}},
-      {"desync", {"desync", "rank 不同步"}},
-      {"slow_rank", {"slow rank", "慢 rank"}},
-      {"scheduler", {"scheduler", "调度器"}},
-      {"ambiguous", {"ambiguous", "尚不能确定"}},
-      {"retry", {"retry", "直接重试"}},
-      {"retry_elsewhere", {"retry on other nodes", "换节点重试"}},
-      {"fix_first", {"fix the cause first", "先解决根因再重试"}},
-      {"found", {"found", "发现问题"}},
-      {"clear", {"clear", "已排除"}},
-      {"open", {"open", "待查"}}};
-  const auto known = words.find(value);
-  return known == words.end() ? value : session.say(known->second.first, known->second.second);
+  return words::enum_in_words(value, session.voice());
 }
 
 std::string listed(const Session& session, const Json& items) {
@@ -56,21 +29,14 @@ std::string listed(const Session& session, const Json& items) {
       names.push_back(session.say("and {} more", "另有 {} 个", items.size() - names_shown));
       break;
     }
-    names.push_back(item.is_string() ? word(session, item) : item.dump());
+    names.push_back(item.is_string() ? item.get<std::string>() : item.dump());
   }
   return printable(fmt::format("{}", fmt::join(names, ", ")));
 }
 
 std::string culprits(const Session& session, const Json& verdict) {
-  std::vector<std::string> parts;
-  for (const auto& [key, english, chinese] :
-       {std::tuple("ranks", "rank {}", "rank {}"), std::tuple("nodes", "node {}", "节点 {}"),
-        std::tuple("gpus", "GPU {}", "GPU {}"), std::tuple("ports", "port {}", "端口 {}")}) {
-    if (!verdict[key].empty()) {
-      parts.push_back(session.say(english, chinese, listed(session, verdict[key])));
-    }
-  }
-  return fmt::format("{}", fmt::join(parts, "; "));
+  return words::culprits_in_words(
+      verdict, [&](const Json& names) { return listed(session, names); }, session.voice());
 }
 
 class VerdictView : public Page {
@@ -86,9 +52,9 @@ class VerdictView : public Page {
     if (!root.is_null()) {
       title += session_->say(". Cause: {}", "。原因：{}", word(*session_, verdict["sub_domain"]));
     }
-    if (!verdict["candidates"].empty()) {
-      title += " (" + listed(*session_, verdict["candidates"]) + ")";
-    }
+    Json candidates = verdict["candidates"];
+    for (Json& candidate : candidates) candidate = word(*session_, candidate);
+    if (!candidates.empty()) title += " (" + listed(*session_, candidates) + ")";
     paragraph("", title, root.is_null() ? Style::bold : Style::red);
     if (!root.is_null()) {
       const std::string named = culprits(*session_, verdict);
@@ -132,13 +98,7 @@ class VerdictView : public Page {
     }
     const Json& codes = (*verdict_)["decoded"];
     for (std::size_t index = 0, shown = shown_of(codes, items_shown); index < shown; ++index) {
-      const Json& code = codes[index];
-      const std::string name =
-          text_at(code, "name") == text_at(code, "code") ? "" : " " + text_at(code, "name");
-      paragraph("  ",
-                fmt::format("{} {}{}: {}", text_at(code, "table"), text_at(code, "code"), name,
-                            text_at(code, "meaning")),
-                Style::cyan);
+      paragraph("  ", words::decoded_in_words(codes[index], session_->voice()), Style::cyan);
     }
   }
 
@@ -150,9 +110,7 @@ class VerdictView : public Page {
       if (group["ranks"].size() > 1) {
         text += session_->say(" on {} ranks", "，共 {} 个 rank", group["ranks"].size());
       }
-      if (!text_at(group, "why").empty()) {
-        text += session_->say(": {}", "：{}", text_at(group, "why"));
-      }
+      text += words::after_colon(text_at(group, "why"), session_->voice());
       if (session_->options.all) text += "  " + place_of(group);
       row(fmt::format("  {:>4}x ", group["count"].get<std::uint64_t>()), text);
     }

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-#include <map>
 #include <nlohmann/json.hpp>
 
 #include "render/html.hpp"
@@ -14,51 +12,30 @@ namespace {
 using model::Json;
 using model::member;
 using model::string_member;
+using words::after_colon;
+using words::enum_in_words;
+using words::neighbour_in_words;
 
 constexpr std::size_t most_names = 24;
 constexpr std::size_t longest_named_path = 400;
 constexpr std::size_t longest_signature = 200;
 
-long percent_of(const Json& rate) {
-  return rate.is_number() ? std::lround(100 * rate.get<double>()) : 0;
-}
-
 std::string rate_in_words(const Json& fix, Wording say) {
   const bool is_workaround = fix.contains("success_rate");
-  const long percent = percent_of(member(fix, is_workaround ? "success_rate" : "fail_rate"));
+  const long percent = words::percent_of(member(fix, is_workaround ? "success_rate" : "fail_rate"));
   const std::uint64_t reports = count_member(fix, "reports");
   if (reports == 0) {
     return is_workaround ? say("est. {}% success", "估计成功率 {}%", percent)
                          : say("est. {}% in vain", "估计 {}% 无效", percent);
   }
-  std::string words = is_workaround ? say("{}% success", "成功率 {}%", percent)
-                                    : say("{}% in vain", "{}% 无效", percent);
-  words += say.counted(reports, " after {} report", "，基于 {} 次反馈");
+  std::string text = is_workaround ? say("{}% success", "成功率 {}%", percent)
+                                   : say("{}% in vain", "{}% 无效", percent);
+  text += say.counted(reports, " after {} report", "，基于 {} 次反馈");
   if (const Json& interval = member(fix, "interval"); interval.size() == 2) {
-    words += say(", likely {}–{}%", "，区间 {}–{}%", percent_of(interval.front()),
-                 percent_of(interval.back()));
+    text += say(", likely {}–{}%", "，区间 {}–{}%", words::percent_of(interval.front()),
+                words::percent_of(interval.back()));
   }
-  return words;
-}
-
-std::string after_colon(const std::string& text, Wording say) {
-  return text.empty() ? "" : say(": {}", "：{}", text);
-}
-
-std::string neighbour_in_words(const Json& other, Wording say) {
-  std::string text = string_member(other, "id");
-  const Json& probability = member(other, "probability");
-  if (const Json& learned = member(other, "learned"); !learned.is_null()) {
-    const std::uint64_t count = count_member(learned, "count");
-    text += probability.is_null()
-                ? say(" ({} times in your logs)", "（在你的日志中出现 {} 次）", count)
-                : say(" ({} of {} times in your logs)", "（在你的日志中 {1} 次中有 {0} 次）", count,
-                      count_member(learned, "out_of"));
-  } else if (!probability.is_null()) {
-    text += say(" (est. {}%)", "（估计 {}%）", percent_of(probability));
-  }
-  return text + after_colon(string_member(other, "condition"), say) +
-         after_colon(string_member(other, "distinction"), say);
+  return text;
 }
 
 std::string listed(const Json& names, Wording say) {
@@ -93,22 +70,6 @@ std::vector<Labelled> fix_conditions(const Json& fix, Wording say) {
   return conditions;
 }
 
-std::string cause_heading(const Json& record, Wording say) {
-  const std::string role = string_member(record, "role");
-  if (role == "wrapper") {
-    return say("Why (this line only says that something else failed)",
-               "原因（这一行只说明别处出了错）");
-  }
-  if (role == "symptom") {
-    return say("Why (a symptom: the cause lies elsewhere)", "原因（这是症状，根源在别处）");
-  }
-  if (member(record, "general") == true) {
-    return say("Why (general advice: the exact cause is not known)",
-               "原因（通用建议，具体原因未知）");
-  }
-  return say("Why", "原因");
-}
-
 std::vector<std::string> cautions_of(const Json& record, Wording say) {
   std::vector<std::string> cautions = model::strings_under(record, {"notes"});
   if (member(record, "workarounds").empty() && !member(record, "tried").empty()) {
@@ -116,18 +77,6 @@ std::vector<std::string> cautions_of(const Json& record, Wording say) {
         say("You have tried every fix that applies.", "所有适用的修复你都已经试过了。"));
   }
   return cautions;
-}
-
-std::string provenance(const Json& record, Wording say) {
-  const std::string tier = string_member(record, "verification_tier");
-  if (tier == "ai_generated") {
-    return say("Model-written record, unchecked.", "本记录由模型编写，未经核对。");
-  }
-  if (tier == "sourced") return say("Record checked against a source.", "本记录已对照来源核对。");
-  if (tier == "reproduced") {
-    return say("Error and fix reproduced by a test.", "该错误及其修复已由测试复现。");
-  }
-  return tier.empty() ? "" : say("Record tier: {}.", "记录级别：{}。", tier);
 }
 
 std::vector<TitledList> related_lists(const Json& record, Wording say) {
@@ -176,69 +125,27 @@ TitledList guesses_of(const Json& report, Wording say) {
   return guesses;
 }
 
-std::string verdict_word(const std::string& value, Wording say) {
-  static const std::map<std::string, std::pair<const char*, const char*>> words{
-      {"succeeded", {"succeeded", "成功"}},
-      {"failed", {"failed", "失败"}},
-      {"cancelled", {"cancelled", "已取消"}},
-      {"timed_out", {"timed out", "超出时限"}},
-      {"preempted", {"preempted", "被抢占"}},
-      {"unknown", {"unknown", "未知"}},
-      {"hardware", {"hardware", "硬件"}},
-      {"network", {"network", "网络"}},
-      {"storage", {"storage", "存储"}},
-      {"gpu_memory", {"GPU memory", "显存"}},
-      {"host_memory", {"host memory", "主机内存"}},
-      {"user_code", {"user code", "用户代码"}},
-      {"configuration", {"configuration", "配置"}},
-      {"environment", {"environment", "软件环境"}},
-      {"desync", {"desync", "rank 不同步"}},
-      {"slow_rank", {"slow rank", "慢 rank"}},
-      {"scheduler", {"scheduler", "调度器"}},
-      {"ambiguous", {"ambiguous", "尚不能确定"}},
-      {"retry", {"retry", "直接重试"}},
-      {"retry_elsewhere", {"retry on other nodes", "换节点重试"}},
-      {"fix_first", {"fix the cause first", "先解决根因再重试"}},
-      {"found", {"found", "发现问题"}},
-      {"clear", {"clear", "已排除"}},
-      {"open", {"open", "待查"}}};
-  const auto known = words.find(value);
-  return known == words.end() ? value : say(known->second.first, known->second.second);
-}
-
 std::string verdict_title(const Json& verdict, Wording say) {
-  const auto word = [&](const char* key) { return verdict_word(string_member(verdict, key), say); };
+  const auto word = [&](const char* key) {
+    return enum_in_words(string_member(verdict, key), say);
+  };
   std::string title = say("Job: {}", "任务：{}", word("terminal_state"));
   if (!word("sub_domain").empty()) title += say(". Cause: {}", "。原因：{}", word("sub_domain"));
   Json candidates = Json::array();
   for (const Json& name : member(verdict, "candidates")) {
-    candidates.push_back(verdict_word(name, say));
+    candidates.push_back(enum_in_words(name, say));
   }
   return title + (candidates.empty() ? "" : say(" ({})", "（{}）", listed(candidates, say)));
 }
 
 std::vector<Labelled> verdict_facts(const Json& verdict, Wording say) {
-  std::vector<std::string> culprits;
-  for (const auto& [key, en, zh] :
-       {std::tuple("ranks", "rank {}", "rank {}"), std::tuple("nodes", "node {}", "节点 {}"),
-        std::tuple("gpus", "GPU {}", "GPU {}"), std::tuple("ports", "port {}", "端口 {}")}) {
-    const Json& names = member(verdict, key);
-    if (!names.empty()) culprits.push_back(say(en, zh, listed(names, say)));
-  }
+  const std::string culprits =
+      words::culprits_in_words(verdict, [&](const Json& names) { return listed(names, say); }, say);
   const std::string recovery = string_member(verdict, "recovery");
   if (culprits.empty() && recovery.empty()) return {};
-  if (culprits.empty()) culprits.push_back(say("none named", "未指认"));
-  return {{say("Culprit: ", "肇事者："), fmt::format("{}", fmt::join(culprits, "; "))},
+  return {{say("Culprit: ", "肇事者："), culprits.empty() ? say("none named", "未指认") : culprits},
           {say("Recovery: ", "恢复方式："),
-           verdict_word(recovery.empty() ? "unknown" : recovery, say)}};
-}
-
-std::string decoded_in_words(const Json& code, Wording say) {
-  const std::string number = string_member(code, "code");
-  const std::string name = string_member(code, "name");
-  return fmt::format("{} {}{}{}", string_member(code, "table"), number,
-                     name == number || name.empty() ? "" : " " + name,
-                     after_colon(string_member(code, "meaning"), say));
+           enum_in_words(recovery.empty() ? "unknown" : recovery, say)}};
 }
 
 std::string group_in_words(const Json& group, Wording say) {
@@ -255,7 +162,7 @@ TitledList runbook_of(const Json& verdict, Wording say) {
   TitledList list{say("Runbook: {}", "排查手册：{}", string_member(runbook, "name")), {}};
   for (const Json& step : member(runbook, "steps")) {
     list.items.push_back(say("{} ({})", "{}（{}）", string_member(step, "title"),
-                             verdict_word(string_member(step, "status"), say)));
+                             enum_in_words(string_member(step, "status"), say)));
   }
   return list;
 }

@@ -9,6 +9,10 @@
 
 namespace errkb::render {
 
+using words::cause_heading;
+using words::decoded_in_words;
+using words::provenance;
+
 /// Text, and the words that introduce it.
 struct Labelled {
   std::string label;
@@ -24,10 +28,8 @@ struct TitledList {
 std::vector<std::string> fix_remarks(const model::Json& fix, Wording say);
 /// When the fix applies, and how to find out.
 std::vector<Labelled> fix_conditions(const model::Json& fix, Wording say);
-std::string cause_heading(const model::Json& record, Wording say);
 /// The record's notes, and that nothing is left to try where that is so.
 std::vector<std::string> cautions_of(const model::Json& record, Wording say);
-std::string provenance(const model::Json& record, Wording say);
 /// Fixes that were ruled out, and related records. No list is empty.
 std::vector<TitledList> related_lists(const model::Json& record, Wording say);
 /// "job.log:12", "line 12", or "" where neither is known.
@@ -36,12 +38,9 @@ std::string place_of(const model::Json& line, Wording say);
 std::string occurrence_of(const model::Json& match, Wording say);
 TitledList guesses_of(const model::Json& report, Wording say);
 
-/// The value of one of a verdict's enums.
-std::string verdict_word(const std::string& value, Wording say);
 std::string verdict_title(const model::Json& verdict, Wording say);
 /// The culprits and the recovery; none where nothing failed.
 std::vector<Labelled> verdict_facts(const model::Json& verdict, Wording say);
-std::string decoded_in_words(const model::Json& code, Wording say);
 /// Equal errors: how often, which, on how many ranks, and what they mean here.
 std::string group_in_words(const model::Json& group, Wording say);
 TitledList runbook_of(const model::Json& verdict, Wording say);

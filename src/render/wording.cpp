@@ -10,11 +10,6 @@ std::uint64_t count_member(const model::Json& object, const std::string& key) {
   return value.is_number() ? value.get<std::uint64_t>() : 0;
 }
 
-std::string grouped(std::uint64_t number) {
-  if (number < 1000) return std::to_string(number);
-  return fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
-}
-
 std::string size_in_words(std::uint64_t bytes) {
   std::string words = fmt::format("{} B", bytes);
   auto size = static_cast<double>(bytes);
@@ -41,9 +36,8 @@ std::string period_of(const model::Json& object) {
 }
 
 std::string Wording::severity(std::string_view name) const {
-  if (name == "warning") return (*this)("warning", "警告");
-  if (name == "info") return (*this)("info", "信息");
-  return (*this)("error", "错误");
+  return words::enum_in_words(name == "warning" || name == "info" ? std::string(name) : "error",
+                              *this);
 }
 
 }  // namespace errkb::render

@@ -7,14 +7,14 @@
 
 #include "model/json.hpp"
 #include "model/language.hpp"
+#include "words/phrases.hpp"
 
 namespace errkb::render {
 
+using words::grouped;
+
 /// The member `key` where it is a number, else 0.
 std::uint64_t count_member(const model::Json& object, const std::string& key);
-
-/// "12,480"
-std::string grouped(std::uint64_t number);
 
 /// "3.2 MiB"
 std::string size_in_words(std::uint64_t bytes);
