@@ -4,9 +4,9 @@
 #include <array>
 #include <new>
 
+#include "summary/bytes.hpp"
 #include "summary/error_wording.hpp"
 #include "summary/log_header.hpp"
-#include "summary/word_set.hpp"
 
 namespace errkb::summary {
 namespace {

@@ -11,10 +11,6 @@ using model::Span;
 constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t context_bytes = 160;
 
-constexpr auto is_digit = [](char byte) { return model::is_digit(byte); };
-constexpr auto is_letter = [](char byte) { return model::is_letter(byte); };
-constexpr auto is_word = [](char byte) { return model::is_word(byte); };
-
 /// A word and what stands near it.
 struct Context {
   std::string_view before;

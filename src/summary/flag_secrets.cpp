@@ -1,7 +1,7 @@
 #include <array>
 
+#include "summary/bytes.hpp"
 #include "summary/secrets.hpp"
-#include "summary/word_set.hpp"
 
 namespace errkb::summary {
 namespace {

@@ -1,8 +1,7 @@
 #include <array>
 
-#include "model/ascii.hpp"
+#include "summary/bytes.hpp"
 #include "summary/secrets.hpp"
-#include "summary/word_set.hpp"
 
 namespace errkb::summary {
 namespace {
@@ -13,10 +12,9 @@ constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t shortest_token_bytes = 18;
 constexpr std::size_t longest_login_bytes = 512;
 
-constexpr auto is_digit = [](char byte) { return model::is_digit(byte); };
-constexpr auto is_alphanumeric = [](char byte) { return is_digit(byte) || model::is_letter(byte); };
+constexpr auto is_alphanumeric = [](char byte) { return is_digit(byte) || is_letter(byte); };
 constexpr auto is_token_byte = [](char byte) {
-  return model::is_word(byte) || byte == '-' || byte == '.';
+  return is_word(byte) || byte == '-' || byte == '.';
 };
 
 struct TokenForm {

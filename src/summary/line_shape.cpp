@@ -14,11 +14,8 @@ constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t longest_word_bytes = 120;
 constexpr std::size_t quote_reach_bytes = 1024;
 
-constexpr auto is_digit = [](char byte) { return model::is_digit(byte); };
-constexpr auto is_letter = [](char byte) { return model::is_letter(byte); };
-constexpr auto is_word = [](char byte) { return model::is_word(byte); };
 constexpr auto is_hex = [](char byte) {
-  return model::is_digit(byte) || (folded(byte) >= 'a' && folded(byte) <= 'f');
+  return is_digit(byte) || (folded(byte) >= 'a' && folded(byte) <= 'f');
 };
 
 // What a token holds, as a set of bits. A byte with none of them ends the token.

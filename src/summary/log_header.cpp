@@ -12,10 +12,6 @@ constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t header_reach_bytes = 400;
 constexpr std::size_t keys_reach_bytes = 2048;
 
-constexpr auto is_digit = [](char byte) { return model::is_digit(byte); };
-constexpr auto is_letter = [](char byte) { return model::is_letter(byte); };
-constexpr auto is_word = [](char byte) { return model::is_word(byte); };
-
 Level level_named(std::string_view word) {
   static constexpr WordSet errors("error err fatal ftl critical crit severe emerg alert panic");
   static constexpr WordSet warnings("warning warn wrn");

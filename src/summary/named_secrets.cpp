@@ -2,7 +2,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "model/ascii.hpp"
 #include "summary/line_shape.hpp"
 #include "summary/secrets.hpp"
 #include "summary/word_set.hpp"
@@ -17,11 +16,7 @@ constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t key_like_bytes = 16;
 constexpr std::size_t longest_clause_bytes = 120;
 
-constexpr auto is_digit = [](char byte) { return model::is_digit(byte); };
-constexpr auto is_letter = [](char byte) { return model::is_letter(byte); };
-constexpr auto is_name_byte = [](char byte) {
-  return model::is_word(byte) || byte == '-' || byte == '.';
-};
+constexpr auto is_name_byte = [](char byte) { return is_word(byte) || byte == '-' || byte == '.'; };
 
 enum class Kind : std::uint8_t {
   none,
@@ -114,8 +109,8 @@ bool is_harmless(std::string_view value) {
   if (value.starts_with(redaction_mark) || value == variable_mark || words.contains(value)) {
     return true;
   }
-  return std::ranges::none_of(
-      value, [](char byte) { return model::is_word(byte) || is_beyond_ascii(byte); });
+  return std::ranges::none_of(value,
+                              [](char byte) { return is_word(byte) || is_beyond_ascii(byte); });
 }
 
 /// One name and what follows it.
@@ -164,7 +159,7 @@ class Assignment {
   [[nodiscard]] bool is_subscript(std::size_t name_end) const {
     const std::size_t bracket = text_.substr(0, place_.begin).find_last_not_of("\"'\\");
     return byte_at(text_, name_end) == ']' && byte_at(text_, bracket) == '[' &&
-           (model::is_word(byte_at(text_, bracket - 1)) || byte_at(text_, bracket - 1) == ']');
+           (is_word(byte_at(text_, bracket - 1)) || byte_at(text_, bracket - 1) == ']');
   }
 
   /// Moves to the value, past "=", ":", "=>", a flag's space or an XML tag's end.
@@ -241,7 +236,7 @@ class Assignment {
       return starts_with_name(at + 1, byte == ';' ? "= " : "=") ||
              is_among(byte_at(text_, at + 1), "\"'");
     }
-    if (is_among(byte, "\"'`")) return !model::is_word(byte_at(text_, at + 1));
+    if (is_among(byte, "\"'`")) return !is_word(byte_at(text_, at + 1));
     const std::string_view rest = text_.substr(at);
     return rest.starts_with("</") || rest.starts_with("，") || rest.starts_with("。") ||
            rest.starts_with("；") || rest.starts_with("）");
@@ -309,7 +304,7 @@ class Assignment {
       if (!is_among(text_[end], "\"'")) continue;
       const bool opens = !is_inside &&
                          byte_at(text_, end - (text_[end - 1] == '\\' ? 2 : 1)) == '=' &&
-                         model::is_word(byte_at(text_, end + 1));
+                         is_word(byte_at(text_, end + 1));
       if (!opens && !is_inside) break;
       is_inside = opens;
     }

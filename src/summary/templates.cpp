@@ -6,7 +6,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include "model/ascii.hpp"
 #include "summary/line_shape.hpp"
 #include "summary/word_set.hpp"
 
@@ -57,12 +56,12 @@ struct Word {
 /// Ends with an empty word, whose gap is the shape's last punctuation.
 using Words = std::vector<Word>;
 
-bool is_name_byte(char byte) { return model::is_word(byte) || is_among(byte, "-.$/@"); }
+bool is_name_byte(char byte) { return is_word(byte) || is_among(byte, "-.$/@"); }
 
 std::size_t word_end(std::string_view shape, std::size_t at) {
   if (shape.substr(at).starts_with(variable_mark)) return at + variable_mark.size();
   if (is_beyond_ascii(shape[at])) return run_end(shape, at, is_beyond_ascii);
-  if (!model::is_word(shape[at])) return at;
+  if (!is_word(shape[at])) return at;
   return run_begin(shape, run_end(shape, at, is_name_byte), [](char byte) { return byte == '.'; });
 }
 
@@ -114,7 +113,7 @@ std::uint8_t variants_needed(const Words& words, std::size_t index) {
   if (is_among(byte_at(next.gap, 0), index == 0 ? "=([:\"" : "=(\"") && word.gap != "\"") {
     return never;
   }
-  if (is_upper(word.text.front()) && model::is_digit(word.text.back())) {
+  if (is_upper(word.text.front()) && is_digit(word.text.back())) {
     return index > 0 && !vocabulary.contains(previous) ? unlikely : never;
   }
   const std::string_view lead = text_at(index - 2);
