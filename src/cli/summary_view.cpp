@@ -109,8 +109,8 @@ class SummaryView {
                                     grouped(record["file_count"]), file),
                 Style::faint);
     }
-    const Json& fix = record["first_fix"];
-    if (fix.is_null()) return;
+    if (record["workarounds"].empty()) return;
+    const Json& fix = record["workarounds"].front();
     page_.paragraph(indent + session_->say("Try: ", "试试："),
                     fmt::format("{} ({})", text_at(fix, "action"), rate_in_words(*session_, fix)));
     if (fix["applies"].is_null() && !text_at(fix, "condition").empty()) {

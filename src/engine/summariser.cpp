@@ -20,7 +20,6 @@ Json description_of(const model::Advice& advice) {
     json[key] = all[key];
   }
   json["domain"] = advice.record->domain;
-  json["first_fix"] = all["workarounds"].empty() ? Json() : all["workarounds"][0];
   for (const char* key : {"workarounds", "dead_ends", "verification_tier", "sources"}) {
     json[key] = std::move(all[key]);
   }
@@ -128,9 +127,11 @@ void Summariser::conclude(model::Report& report, const Circumstances& circumstan
       before.redact();
       result.redact();
     }
-    for (auto& [id, count] : before.records) {
-      if (const auto record = knowledge.record(id)) {
-        count.signature = record->signature.in(circumstances.language);
+    for (summary::Summary* side : {&before, &result}) {
+      for (auto& [id, count] : side->records) {
+        if (const auto record = knowledge.record(id)) {
+          count.signature = record->signature.in(circumstances.language);
+        }
       }
     }
     json["baseline"] = summary::changes_since(before, result);

@@ -5,15 +5,12 @@
 #include <string>
 #include <string_view>
 
-#include "model/json.hpp"
+#include "model/language.hpp"
 
 namespace errkb::render {
 
 /// In Chinese it starts with a byte order mark, without which Excel misreads the file.
 std::string csv_header(std::initializer_list<std::string_view> columns, model::Language language);
 void append_csv_row(std::string& csv, std::initializer_list<std::string_view> cells);
-
-/// A row for each record of a summary's JSON, then one for each unknown template.
-std::string summary_csv(const model::Json& summary, model::Language language);
 
 }  // namespace errkb::render

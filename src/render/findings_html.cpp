@@ -5,6 +5,7 @@
 #include "render/advice_html.hpp"
 #include "render/baseline_html.hpp"
 #include "render/frame_html.hpp"
+#include "render/phrases.hpp"
 
 namespace errkb::render {
 namespace {
@@ -70,8 +71,7 @@ Html record_gist(const Json& record, const Trends& trends, Wording say) {
   if (!samples.empty()) {
     gist += box("code", "gist", highlighted_line(samples.front(), gist_lead_bytes));
   }
-  if (const std::string action = string_member(member(record, "first_fix"), "action");
-      !action.empty()) {
+  if (const std::string action = first_fix_of(record); !action.empty()) {
     gist += box("span", "first-fix", box("b", "", say("Try: ", "建议：")), action);
   }
   return gist;

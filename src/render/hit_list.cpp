@@ -38,12 +38,4 @@ std::string HitList::finish(const model::Report& report) {
   return take_text();
 }
 
-std::string summary_lines(const model::Json& summary) {
-  std::string lines;
-  for (const char* list : {"signatures", "unknown"}) {
-    for (const model::Json& row : model::member(summary, list)) lines += model::dump(row) + '\n';
-  }
-  return lines;
-}
-
 }  // namespace errkb::render

@@ -30,7 +30,4 @@ class HitList {
   std::string text_;
 };
 
-/// A line of JSON for each record of a summary's JSON, then one for each unknown template.
-std::string summary_lines(const model::Json& summary);
-
 }  // namespace errkb::render

@@ -79,6 +79,11 @@ std::vector<std::string> cautions_of(const Json& record, Wording say) {
   return cautions;
 }
 
+std::string first_fix_of(const Json& record) {
+  const Json& workarounds = member(record, "workarounds");
+  return workarounds.empty() ? "" : string_member(workarounds.front(), "action");
+}
+
 std::vector<TitledList> related_lists(const Json& record, Wording say) {
   std::vector<TitledList> lists{{say("Does not apply here", "此处不适用"), {}}};
   for (const Json& fix : member(record, "ruled_out")) {

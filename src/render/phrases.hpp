@@ -30,6 +30,8 @@ std::vector<std::string> fix_remarks(const model::Json& fix, Wording say);
 std::vector<Labelled> fix_conditions(const model::Json& fix, Wording say);
 /// The record's notes, and that nothing is left to try where that is so.
 std::vector<std::string> cautions_of(const model::Json& record, Wording say);
+/// The action of the best workaround, or "".
+std::string first_fix_of(const model::Json& record);
 /// Fixes that were ruled out, and related records. No list is empty.
 std::vector<TitledList> related_lists(const model::Json& record, Wording say);
 /// "job.log:12", "line 12", or "" where neither is known.

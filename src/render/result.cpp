@@ -3,14 +3,13 @@
 #include <nlohmann/json.hpp>
 
 #include "model/error.hpp"
-#include "render/csv.hpp"
-#include "render/hit_list.hpp"
 #include "render/html_document.hpp"
 #include "render/match_html.hpp"
 #include "render/phrases.hpp"
 #include "render/result_markdown.hpp"
 #include "render/result_reader.hpp"
 #include "render/summary_page.hpp"
+#include "render/summary_rows.hpp"
 #include "render/verdict_html.hpp"
 #include "render/visible.hpp"
 

@@ -179,8 +179,7 @@ class Writer {
         with_remark(count + "× " + string_member(finding, "id"), period_of(finding)),
         samples.empty() ? clip_end(string_member(finding, "template"), hover_quoted_bytes)
                         : quote_of(samples.front()));
-    if (const std::string action = string_member(member(finding, "first_fix"), "action");
-        !action.empty()) {
+    if (const std::string action = first_fix_of(finding); !action.empty()) {
       content.paragraphs(say_("Try: {}", "建议：{}", action));
     }
     return content;

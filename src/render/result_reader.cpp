@@ -42,12 +42,12 @@ constexpr std::string_view shapes_json = R"({
               "read": {"files": "count", "ranks": "count", "nodes": "count"}},
   "finding": {"id": "text", "template": "text", "count": "count", "before": "count",
               "file_count": "count", "first": "text", "last": "text", "sample": "line",
-              "files": [{"file": "text", "count": "count"}]},
+              "files": [{"file": "text", "count": "count"}], "samples": ["line"],
+              "workarounds": ["fix"]},
   "summary": {"+": ["report"], "files": "count", "bytes": "count", "lines": "count",
               "hits": "count", "binary_files": "count", "guessed_years": "count",
               "unknown_lines": "count", "unknown_ungrouped": "count", "unknown": ["finding"],
-              "signatures": [{"+": ["finding", "record"], "timeline": {"*": "count"},
-                              "samples": ["line"], "first_fix": "fix"}],
+              "signatures": [{"+": ["finding", "record"], "timeline": {"*": "count"}}],
               "baseline": {"new": ["finding"], "growing": ["finding"], "gone": ["finding"]}}
 })";
 

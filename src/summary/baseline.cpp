@@ -50,8 +50,9 @@ Json changes_since(const Summary& baseline, const Summary& now) {
   std::vector<Change> changes;
   for (const auto& [id, record] : now.records) {
     const auto old = baseline.records.find(id);
-    changes.push_back(
-        {{{"id", id}}, record.count, old == baseline.records.end() ? 0 : old->second.count});
+    changes.push_back({{{"id", id}, {"signature", record.signature}},
+                       record.count,
+                       old == baseline.records.end() ? 0 : old->second.count});
   }
   for (const auto& [id, record] : baseline.records) {
     if (now.records.contains(id)) continue;

@@ -81,8 +81,19 @@ def test_a_summary_has_a_row_for_each_record_template_and_gone_error(errkb):
         ("", "1", "", "new"),
         (SLOW, "0", "", "gone"),
     ]
-    summary = errkb.json("scan", "--summary", "a.log")
-    assert errkb.hits("--summary", "a.log") == summary["signatures"] + summary["unknown"]
+    summary = errkb.json("scan", "--baseline", "old.json", "a.log")
+    counted = summary["signatures"] + summary["unknown"]
+    assert errkb.hits("--summary", "a.log") == [row | {"change": None} for row in counted]
+    assert errkb.hits("--baseline", "old.json", "a.log") == [
+        *(row | {"change": "new"} for row in counted),
+        {
+            "id": SLOW,
+            "signature": f"signature of {SLOW}",
+            "count": 0,
+            "before": 1,
+            "change": "gone",
+        },
+    ]
 
 
 def test_json_holds_the_lines_of_jsonl(errkb):

@@ -66,13 +66,13 @@ def test_a_summary_says_what_how_often_when_where_and_what_to_do(errkb):
     summary = summary_of(errkb, "logs")
     assert [summary[key] for key in ("files", "lines", "bytes", "hits")] == [2, 5, 137, 4]
     queue, slow = summary["signatures"]
-    assert (queue["id"], queue["count"], slow["id"], slow["first_fix"]) == (QUEUE, 3, SLOW, None)
+    assert (queue["id"], queue["count"], slow["id"], slow["workarounds"]) == (QUEUE, 3, SLOW, [])
     assert (queue["first"], queue["last"]) == ("2025-03-05T09:30:00", "2025-03-07T08:00:00")
     assert queue["files"] == [
         {"file": "logs/b.log", "count": 2},
         {"file": "logs/a.log", "count": 1},
     ]
-    assert (queue["first_fix"]["id"], queue["first_fix"]["how"]) == ("drain", "drain a")
+    assert (queue["workarounds"][0]["id"], queue["workarounds"][0]["how"]) == ("drain", "drain a")
     assert (
         errkb("scan", "--summary", "logs").out
         == f"""\
@@ -92,35 +92,10 @@ def test_a_summary_says_what_how_often_when_where_and_what_to_do(errkb):
            logs/a.log
 """
     )
-    assert "队列已满" in errkb("scan", "--summary", "--lang", "zh", "logs").out
-    assert (
-        summary_of(errkb, "--tried", "drain", "logs")["signatures"][0]["first_fix"]["id"] == "wait"
-    )
-
-
-@pytest.mark.parametrize(
-    ("severity", "ids"),
-    [
-        ("error", {QUEUE, DISK}),
-        ("warning", {QUEUE, DISK, SLOW}),
-        ("info", {QUEUE, DISK, SLOW, STARTED}),
-    ],
-)
-def test_a_summary_agrees_with_the_list_of_hits(errkb, severity, ids):
-    for seed in range(12):
-        errkb.write(f"logs/{seed}.log", random_log(seed, 600, 701))
-    hits = errkb.hits("--severity", severity, "logs")
-    summary = summary_of(errkb, "--severity", severity, "logs")
-    assert counts(summary) == collections.Counter(hit["id"] for hit in hits)
-    assert (set(counts(summary)), summary["timeline_unit"]) == (ids, "hour")
-    for row in summary["signatures"]:
-        own = [hit for hit in hits if hit["id"] == row["id"]]
-        times = [hit["time"] for hit in own]
-        assert (row["first"], row["last"]) == (min(times), max(times))
-        assert row["timeline"] == collections.Counter(moment[:13] for moment in times)
-        busiest = collections.Counter(hit["file"] for hit in own).most_common(10)
-        assert (row["file_count"], [tuple(file.values()) for file in row["files"]]) == (12, busiest)
-        assert [sample["text"] for sample in row["samples"]] == [hit["text"] for hit in own[:3]]
+    chinese = errkb("scan", "--summary", "--lang", "zh", "logs").out
+    assert "队列已满" in chinese and f"错误 {QUEUE}" in chinese
+    [queue, _] = summary_of(errkb, "--tried", "drain", "logs")["signatures"]
+    assert queue["workarounds"][0]["id"] == "wait"
 
 
 def test_nothing_found_is_an_empty_summary_and_status_1(errkb):

@@ -62,7 +62,6 @@ class SignatureCount(Counted):
     """Those with the most hits."""
     timeline: Mapping[str, int]
     samples: Sequence[HitSample] = each(HitSample)
-    first_fix: Workaround | None = one(Workaround)
     workarounds: Sequence[Workaround] = each(Workaround)
     dead_ends: Sequence[DeadEnd] = each(DeadEnd)
     verification_tier: str
@@ -91,7 +90,6 @@ class Change(Result):
     __slots__ = ()
     id: str | None
     signature: str | None
-    """Given for a record that is gone."""
     template: str | None
     count: int
     before: int
