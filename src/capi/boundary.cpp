@@ -7,11 +7,29 @@ using errkb::model::Error;
 using errkb::model::Fault;
 using errkb::model::Language;
 
+namespace {
+
+const char* name_of(Fault fault) {
+  switch (fault) {
+    case Fault::argument: return "argument";
+    case Fault::not_found: return "not_found";
+    case Fault::io: return "io";
+    case Fault::record: return "record";
+    case Fault::store: return "store";
+    case Fault::busy: return "busy";
+    case Fault::internal: break;
+  }
+  return "internal";
+}
+
+}  // namespace
+
 struct errkb_error {
   explicit errkb_error(const Error& error) {
     for (const Language language : {Language::english, Language::chinese}) {
       const auto index = static_cast<std::size_t>(language);
       json.at(index) = errkb::model::dump({{"error", error.summary().in(language)},
+                                           {"code", name_of(error.fault())},
                                            {"problems", to_json(error.problems(), language)}});
       // The way through JSON repairs a file name that is not UTF-8.
       message.at(index) = errkb::model::Json::parse(errkb::model::dump(error.message(language)));
