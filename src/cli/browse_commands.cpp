@@ -88,6 +88,7 @@ int run_graph(Session& session) {
                                                           {"dot", ERRKB_GRAPH_DOT},
                                                           {"mermaid", ERRKB_GRAPH_MERMAID},
                                                           {"svg", ERRKB_GRAPH_SVG}};
+  if (session.options.format != "text") session.options.json = false;  // As in scan.
   const std::string text =
       session.text(errkb_db_graph, session.open_db().get(),
                    session.options.operands.front().c_str(), session.options.depth,

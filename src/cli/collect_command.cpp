@@ -139,8 +139,9 @@ class Collector {
 int run_collect(Session& session) {
   const Options& options = session.options;
   if (options.job.find_first_not_of("0123456789_+.") != std::string::npos) {
-    throw std::runtime_error(session.say("--job: \"{}\" is not a Slurm job id",
-                                         "--job：“{}”不是 Slurm 作业号", printable(options.job)));
+    throw std::invalid_argument(session.say("--job: \"{}\" is not a Slurm job id",
+                                            "--job：“{}”不是 Slurm 作业号",
+                                            printable(options.job)));
   }
   Collector collector(session, options.operands.front());
   if (!collector.gather("kernel", "kernel log", {"dmesg", "--ctime"})) {

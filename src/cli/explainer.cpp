@@ -55,7 +55,7 @@ class Scans {
 
   Json finish(std::string_view last_words) {
     const auto matches = [this] { return Json::parse(json_text_of(*search_.finish()))["matches"]; };
-    Json findings{{"diagnosis", Json::parse(json_text_of(*diagnosis_.finish()))},
+    Json findings{{"verdict", Json::parse(json_text_of(*diagnosis_.finish()))},
                   {"matches", matches()},
                   {"warnings", warnings}};
     session_.call(errkb_scanner_start_input, search_.scanner(), "signal");

@@ -23,7 +23,7 @@ class Explainer {
   /// From any thread.
   void take(Source source, std::string_view bytes);
 
-  /// `last_words` are what a shell would print of the command's end. Gives "diagnosis", "matches",
+  /// `last_words` are what a shell would print of the command's end. Gives "verdict", "matches",
   /// "signal_match" and "warnings", or null if the process is lost.
   Json conclude(std::string_view last_words);
 

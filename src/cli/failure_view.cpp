@@ -28,10 +28,14 @@ void print_json(Session& session, const Ending& ending, const Json& findings) {
                 {"exit_status", ending.status},
                 {"signal", ending.signal == 0 ? Json() : Json(signal_name(ending.signal))},
                 {"signal_match", nullptr},
-                {"diagnosis", nullptr},
+                {"verdict", nullptr},
                 {"matches", Json::array()},
                 {"warnings", Json::array()}};
   if (!findings.is_null()) document.update(findings);
+  for (Json& warning : document["warnings"]) {
+    warning = {{"file", nullptr},  {"line", nullptr},  {"record", nullptr},
+               {"field", nullptr}, {"cause", warning}, {"message", warning}};
+  }
   session.print_if_json(document.dump(-1, ' ', true, Json::error_handler_t::replace));
 }
 
@@ -60,7 +64,7 @@ void print_others(Session& session, const std::string& heading, const Json& matc
 }
 
 void print_findings(Session& session, const Ending& ending, const Json& findings) {
-  const Json& verdict = findings["diagnosis"];
+  const Json& verdict = findings["verdict"];
   const bool is_unread = print_problems(session, verdict);
   if (!verdict["root"].is_null() && (verdict["read"]["ranks"] > 1 || !verdict["nodes"].empty())) {
     print_verdict(session, verdict);
@@ -109,7 +113,7 @@ void print_failure(Session& session, const Ending& ending, const Json& findings)
   for (const Json& warning : findings["warnings"]) {
     session.terminal.warn(warning.get<std::string>());
   }
-  if (findings.contains("diagnosis")) {
+  if (findings.contains("verdict")) {
     print_findings(session, ending, findings);
   }
 }

@@ -1,5 +1,6 @@
 #include <cerrno>
 #include <csignal>
+#include <nlohmann/json.hpp>
 #include <system_error>
 
 #include "cli/arguments.hpp"
@@ -7,6 +8,13 @@
 namespace {
 
 using namespace errkb::cli;
+
+/// For a failure of the command's own, in the form of the library's.
+void print_own_failure(Session& session, const char* code, const std::exception& failure) {
+  session.terminal.warn(failure.what());
+  const Json json{{"error", failure.what()}, {"code", code}, {"problems", Json::array()}};
+  session.print_if_json(json.dump(-1, ' ', true, Json::error_handler_t::replace));
+}
 
 int run(Session& session, std::vector<std::string> arguments) {
   try {
@@ -19,8 +27,10 @@ int run(Session& session, std::vector<std::string> arguments) {
     return failure.status == ERRKB_ERROR_NOT_FOUND && is_lookup ? nothing_found : failed;
   } catch (const std::bad_alloc&) {
     session.terminal.warn(session.say("out of memory", "内存不足"));
+  } catch (const std::invalid_argument& failure) {
+    print_own_failure(session, "argument", failure);
   } catch (const std::exception& failure) {
-    session.terminal.warn(failure.what());
+    print_own_failure(session, "io", failure);
   }
   return failed;
 }

@@ -27,7 +27,7 @@ int run_report(Session& session) {
 int run_withdraw(Session& session) {
   const std::string& id = session.options.operands.front();
   session.call(errkb_db_withdraw_outcome, session.open_db().get(), id.c_str());
-  if (!session.print_if_json(Json{{"withdrawn", printable(id)}}.dump())) {
+  if (!session.print_if_json(Json{{"outcome", printable(id)}, {"withdrawn", true}}.dump())) {
     session.terminal.write(session.say("Withdrew {}.\n", "已撤回 {}。\n", printable(id)));
   }
   return found;

@@ -141,26 +141,30 @@ int list_hits(Session& session) {
   const Options& options = session.options;
   Scan::Plan plan{.mode = ERRKB_MODE_SUMMARY, .output = format_of(options)};
   if (!plan.output && !options.follow) plan.mode = ERRKB_MODE_SCAN;
+  // Written with the first hit, so that a failure before it has stdout to itself.
+  std::string opening = R"({"hits":[)";
   if (options.json) {
-    plan.on_hit = [&out, is_first = true](const errkb_hit& hit) mutable {
+    plan.on_hit = [&](const errkb_hit& hit) {
       const char* json = errkb_hit_json(&hit);
       if (json == nullptr) throw std::bad_alloc();
-      if (!std::exchange(is_first, false)) out.write(",");
+      out.write(opening.empty() ? "," : std::exchange(opening, {}));
       out.write(json);
     };
   } else if (!plan.output) {
     plan.on_hit = [&out](const errkb_hit& hit) { print_hit(out, hit); };
   }
   Scan scan(session, plan);
-  scan.scanner();
-  if (options.json) out.write(R"({"hits":[)");
   read_operands(session, scan);
   const Owned<errkb_report> handle = scan.finish();
   std::string json = json_text_of(*handle);
-  Json report = Json::parse(json);
-  // Following gives a summary, whose count would hide the list. ASCII keeps controls escaped.
-  if (report.erase("hits") > 0) json = report.dump(-1, ' ', true);
-  if (!session.print_if_json("]," + json.substr(1)) && plan.mode == ERRKB_MODE_SCAN) {
+  const Json report = Json::parse(json);
+  if (options.follow) {
+    // Following gives a summary, which was not asked for. ASCII keeps controls escaped.
+    Json ending;
+    for (const char* key : {"problems", "warnings", "partial"}) ending[key] = report[key];
+    json = ending.dump(-1, ' ', true);
+  }
+  if (!session.print_if_json(opening + "]," + json.substr(1)) && plan.mode == ERRKB_MODE_SCAN) {
     if (!report["matches"].empty()) {
       out.write("\n");
       print_matches(session, report["matches"], scan_matches_in_full);

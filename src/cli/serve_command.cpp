@@ -16,13 +16,17 @@ namespace {
 constexpr unsigned fewest_default_threads = 4;
 constexpr unsigned most_default_threads = 16;
 
-[[noreturn]] void refuse(const std::string& cause) { throw std::runtime_error(printable(cause)); }
+[[noreturn]] void refuse(const std::string& cause) {
+  throw std::invalid_argument(printable(cause));
+}
 
 std::string first_line_of(const std::string& path) {
   std::string line(http::longest_token + 2, '\0');
   std::ifstream file(path, std::ios::binary);
   if (file) file.read(line.data(), static_cast<std::streamsize>(line.size()));
-  if (!file.is_open() || file.bad()) refuse(path + ": " + std::generic_category().message(errno));
+  if (!file.is_open() || file.bad()) {
+    throw std::system_error(errno, std::generic_category(), printable(path));
+  }
   line.resize(static_cast<std::size_t>(file.gcount()));
   return line.substr(0, line.find('\n'));
 }
@@ -99,8 +103,9 @@ int run_serve(Session& session) {
     http::serve(service, address, static_cast<std::uint16_t>(options.port),
                 [&](std::uint16_t port) { announce(session, address, port); });
   } catch (const std::system_error& failure) {
-    refuse(session.say("cannot serve at {}: {}", "无法在 {} 上提供服务：{}",
-                       place_of(address, options.port), failure.code().message()));
+    throw std::runtime_error(session.say("cannot serve at {}: {}", "无法在 {} 上提供服务：{}",
+                                         place_of(address, options.port),
+                                         failure.code().message()));
   }
   return found;
 }

@@ -18,7 +18,7 @@ Refusal busy(Words cause) { return {503, "busy", std::move(cause), {{"Retry-Afte
 
 Response Refusal::in(std::string_view language) const {
   using Json = nlohmann::ordered_json;
-  const Json json = {{"error", words.in(language)}, {"code", code}};
+  const Json json = {{"error", words.in(language)}, {"code", code}, {"problems", Json::array()}};
   // The words may quote the request, which need not be UTF-8 and may hold a terminal's controls.
   std::string body = json.dump(-1, ' ', false, Json::error_handler_t::replace);
   if (body.find_first_of("\x7f\xc2") != std::string::npos) {
@@ -100,7 +100,7 @@ Refusal Refusal::large_body(const Limits& limits) {
 
 Refusal Refusal::unknown_coding() {
   return {415,
-          "unknown_encoding",
+          "unknown_content_encoding",
           say("Content-Encoding must be gzip or zstd", "Content-Encoding 只能是 gzip 或 zstd"),
           {{"Accept-Encoding", "gzip, zstd"}}};
 }

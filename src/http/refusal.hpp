@@ -21,7 +21,7 @@ struct Refusal {
   Words words;
   Fields fields = {};
 
-  /// {"error", "code"}
+  /// The library's error document, without problems.
   [[nodiscard]] Response in(std::string_view language) const;
 
   static Refusal malformed(std::string_view cause);

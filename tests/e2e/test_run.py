@@ -62,7 +62,7 @@ def failure(errkb, *command, options=()):
 
 
 def root_of(errkb, *command):
-    return failure(errkb, *command)["diagnosis"]["root"]
+    return failure(errkb, *command)["verdict"]["root"]
 
 
 def children_of(process):
@@ -125,7 +125,7 @@ def test_a_sound_catalog_is_used_even_with_a_broken_store(errkb):
     errkb.write("own/app/queue-full.json", record())
     command = ["sh", "-c", "echo queue 7 is full; exit 1"]
     document = failure(errkb, *command, options=["--catalog", "own"])
-    assert document["diagnosis"]["root"]["id"] == "app/queue-full"
+    assert document["verdict"]["root"]["id"] == "app/queue-full"
 
 
 def test_a_failure_is_explained_on_stderr(errkb):
@@ -143,7 +143,7 @@ def test_json_is_the_last_line_of_stderr(errkb):
     assert (done.out, said) == ("out\n", NO_SPACE)
     document = json.loads(last)
     assert (document["command"], document["exit_status"], document["signal"]) == (command, 3, None)
-    root = document["diagnosis"]["root"]
+    root = document["verdict"]["root"]
     assert root["id"] == document["matches"][0]["id"] == "linux/no-space-left"
     assert root["environment"]["os"]["value"] == "linux"
 

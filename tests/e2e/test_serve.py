@@ -67,7 +67,7 @@ def test_the_body_is_the_log_whatever_its_type(service):
     assert service.post("/v1/match", packed, Content_Encoding="gzip").json == plain
     assert service.post("/v1/match", log, Content_Encoding="br").refusal == (
         415,
-        "unknown_encoding",
+        "unknown_content_encoding",
     )
 
 
