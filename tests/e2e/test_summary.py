@@ -98,6 +98,31 @@ def test_a_summary_says_what_how_often_when_where_and_what_to_do(errkb):
     assert queue["workarounds"][0]["id"] == "wait"
 
 
+@pytest.mark.parametrize(
+    ("severity", "ids"),
+    [
+        ("error", {QUEUE, DISK}),
+        ("warning", {QUEUE, DISK, SLOW}),
+        ("info", {QUEUE, DISK, SLOW, STARTED}),
+    ],
+)
+def test_a_summary_agrees_with_the_list_of_hits(errkb, severity, ids):
+    for seed in range(12):
+        errkb.write(f"logs/{seed}.log", random_log(seed, 600, 701))
+    hits = errkb.hits("--severity", severity, "logs")
+    summary = summary_of(errkb, "--severity", severity, "logs")
+    assert counts(summary) == collections.Counter(hit["id"] for hit in hits)
+    assert (set(counts(summary)), summary["timeline_unit"]) == (ids, "hour")
+    for row in summary["signatures"]:
+        own = [hit for hit in hits if hit["id"] == row["id"]]
+        times = [hit["time"] for hit in own]
+        assert (row["first"], row["last"]) == (min(times), max(times))
+        assert row["timeline"] == collections.Counter(moment[:13] for moment in times)
+        busiest = collections.Counter(hit["file"] for hit in own).most_common(10)
+        assert (row["file_count"], [tuple(file.values()) for file in row["files"]]) == (12, busiest)
+        assert [sample["text"] for sample in row["samples"]] == [hit["text"] for hit in own[:3]]
+
+
 def test_nothing_found_is_an_empty_summary_and_status_1(errkb):
     summary = summary_of(errkb, stdin="all is well\n", status=1)
     assert [summary[key] for key in ("lines", "signatures", "unknown", "first")] == [
