@@ -3,32 +3,9 @@
 #include <nlohmann/json.hpp>
 
 namespace errkb::lsp {
-namespace {
 
-std::vector<const char*> pointers_to(const std::vector<std::string>& texts) {
-  std::vector<const char*> pointers;
-  pointers.reserve(texts.size());
-  for (const std::string& text : texts) pointers.push_back(text.c_str());
-  return pointers;
-}
-
-}  // namespace
-
-template <class Function, class... Args>
-errkb_status Library::call(Function function, Args... args) const {
-  errkb_error* error = nullptr;
-  const errkb_status status = function(args..., &error);
-  const Owned<errkb_error> owned(error, errkb_error_free);
-  if (status == ERRKB_OK || status == ERRKB_STOPPED) return status;
-  if (error == nullptr) throw std::bad_alloc();
-  throw Failure(errkb_error_message(error, settings_.language.c_str()));
-}
-
-template <class Handle, class Function, class... Args>
-Owned<Handle> Library::make(void (*release)(Handle*), Function function, Args... args) const {
-  Handle* handle = nullptr;
-  call(function, args..., &handle);
-  return {handle, release};
+void Library::fail(errkb_status /*status*/, const errkb_error& error) const {
+  throw Failure(errkb_error_message(&error, settings_.language.c_str()));
 }
 
 void Library::open(const std::string& locale) {
@@ -49,7 +26,7 @@ bool Library::reload_if_stale() {
 
 Owned<errkb_scanner> Library::new_scanner(errkb_mode mode, errkb_hit_callback on_hit,
                                           void* user_data) const {
-  const std::vector<const char*> environment = pointers_to(settings_.environment);
+  const std::vector<const char*> environment = client::pointers_to(settings_.environment);
   errkb_scanner_options options = ERRKB_SCANNER_OPTIONS_INIT;
   options.mode = mode;
   options.language = settings_.language.c_str();
@@ -62,7 +39,7 @@ Owned<errkb_scanner> Library::new_scanner(errkb_mode mode, errkb_hit_callback on
 }
 
 bool Library::feed(errkb_scanner& scanner, std::string_view bytes) const {
-  return call(errkb_scanner_feed, &scanner, bytes.data(), bytes.size()) == ERRKB_OK;
+  return call(errkb_scanner_feed, &scanner, bytes.data(), bytes.size());
 }
 
 Owned<errkb_report> Library::peek(errkb_scanner& scanner) const {
@@ -82,27 +59,21 @@ Owned<errkb_report> Library::explain(const errkb_hit& hit) const {
 }
 
 std::string Library::markdown_of(const Json& result) const {
-  return make(errkb_string_free, errkb_render, dump(result).c_str(), ERRKB_FORMAT_MARKDOWN,
-              settings_.language.c_str())
-      .get();
+  return text(errkb_render, dump(result).c_str(), ERRKB_FORMAT_MARKDOWN,
+              settings_.language.c_str());
 }
 
 Json Library::report(const std::string& id, const std::string& fix, bool worked,
                      const std::vector<std::string>& environment) const {
-  const std::vector<const char*> settings = pointers_to(environment);
-  return Json::parse(make(errkb_string_free, errkb_db_add_outcome, db_.get(), id.c_str(),
-                          fix.c_str(), worked ? 1 : 0, settings.data(), settings.size())
-                         .get());
+  const std::vector<const char*> settings = client::pointers_to(environment);
+  return Json::parse(text(errkb_db_add_outcome, db_.get(), id.c_str(), fix.c_str(), worked ? 1 : 0,
+                          settings.data(), settings.size()));
 }
 
 void Library::withdraw(const std::string& outcome) const {
   call(errkb_db_withdraw_outcome, db_.get(), outcome.c_str());
 }
 
-Json json_of(const errkb_report& report) {
-  const char* json = errkb_report_json(&report);
-  if (json == nullptr) throw std::bad_alloc();
-  return Json::parse(json);
-}
+Json json_of(const errkb_report& report) { return Json::parse(client::json_text_of(report)); }
 
 }  // namespace errkb::lsp

@@ -4,10 +4,10 @@
 #include <errkb.h>
 #include <fmt/core.h>
 
-#include <memory>
 #include <stdexcept>
 #include <string>
 
+#include "client/calls.hpp"
 #include "lsp/json.hpp"
 #include "lsp/settings.hpp"
 
@@ -18,10 +18,9 @@ struct Failure : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-template <class Handle>
-using Owned = std::unique_ptr<Handle, void (*)(Handle*)>;
+using client::Owned;
 
-class Library {
+class Library : public client::Calls<Library> {
  public:
   explicit Library(Settings settings) : settings_(std::move(settings)) {}
 
@@ -55,10 +54,8 @@ class Library {
   void withdraw(const std::string& outcome) const;
 
  private:
-  template <class Function, class... Args>
-  errkb_status call(Function function, Args... args) const;
-  template <class Handle, class Function, class... Args>
-  Owned<Handle> make(void (*release)(Handle*), Function function, Args... args) const;
+  friend Calls;
+  [[noreturn]] void fail(errkb_status status, const errkb_error& error) const;
 
   Settings settings_;
   Owned<errkb_db> db_{nullptr, errkb_db_close};
