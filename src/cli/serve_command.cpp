@@ -20,21 +20,30 @@ constexpr unsigned most_default_threads = 16;
   throw std::invalid_argument(printable(cause));
 }
 
-std::string first_line_of(const std::string& path) {
-  std::string line(http::longest_token + 2, '\0');
+/// The first line that is not blank.
+std::string first_line_of(const Session& session, const std::string& path) {
+  std::string bytes(2 * http::longest_token, '\0');
   std::ifstream file(path, std::ios::binary);
-  if (file) file.read(line.data(), static_cast<std::streamsize>(line.size()));
+  if (file) file.read(bytes.data(), static_cast<std::streamsize>(bytes.size()));
   if (!file.is_open() || file.bad()) {
     throw std::system_error(errno, std::generic_category(), printable(path));
   }
-  line.resize(static_cast<std::size_t>(file.gcount()));
-  return line.substr(0, line.find('\n'));
+  std::string_view text(bytes.data(), static_cast<std::size_t>(file.gcount()));
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+    refuse(session.say("{}: the file is in UTF-16; save it as UTF-8",
+                       "{}：文件是 UTF-16 编码；请另存为 UTF-8", path));
+  }
+  if (constexpr std::string_view mark = "\xef\xbb\xbf"; text.starts_with(mark)) {
+    text.remove_prefix(mark.size());
+  }
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\r\n")));
+  return std::string(text.substr(0, text.find('\n')));
 }
 
 /// Never from the command line, which every user of the machine can read.
 std::string read_token(const Session& session) {
   const std::string& path = session.options.token_file;
-  const std::string text = path.empty() ? environment("ERRKB_TOKEN") : first_line_of(path);
+  const std::string text = path.empty() ? environment("ERRKB_TOKEN") : first_line_of(session, path);
   if (path.empty() && text.empty()) return {};
   if (!http::is_fit_token(http::trimmed(text))) {
     refuse(session.say("{}: a token must be {} to {} ASCII characters, without spaces",

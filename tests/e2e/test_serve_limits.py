@@ -95,6 +95,14 @@ def test_with_a_token_only_its_bearers_get_answers(errkb, monkeypatch, source):
             assert service.get(path).status == 200
 
 
+def test_a_token_file_may_be_saved_by_any_editor_or_is_refused_with_the_cause(errkb):
+    options = ["--no-builtin", "--token-file", errkb.write("token", f"\ufeff\r\n{TOKEN}\r\n")]
+    with serving(errkb, *options) as service:
+        assert service.post("/v1/match", "", Authorization=f"Bearer {TOKEN}").status == 200
+    errkb.write("token", TOKEN.encode("utf-16"))
+    assert "token: the file is in UTF-16" in errkb("serve", "--port", "0", *options, status=2).err
+
+
 def test_a_body_has_a_limit_however_it_is_sent(errkb):
     too_large = (413, "body_too_large")
     with serving(errkb, "--max-body", "1") as service:
