@@ -61,6 +61,11 @@ def test_interleaved_tracebacks_under_each_launchers_labels(diagnose, label):
     assert [(each["count"], each["ranks"]) for each in verdict["symptoms"]] == [(3, [0, 1, 3])]
 
 
+def test_a_name_that_is_also_an_enum_value_is_not_translated(errkb):
+    xid = "Mar  6 17:42:19 storage kernel: NVRM: Xid (PCI:0000:3b:00): 79, fallen off the bus."
+    assert "节点 storage" in errkb("diagnose", "--lang", "zh", stdin=xid).out
+
+
 def test_a_local_rank_becomes_global_and_torchruns_root_cause_is_a_victim(diagnose):
     verdict = diagnose(
         {

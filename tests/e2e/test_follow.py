@@ -168,7 +168,7 @@ def test_text_shows_at_once_and_the_gate_is_judged_at_the_end(errkb):
     assert follower.out.decode() == f"app.log:1: [{QUEUE}] queue a is full\n"
 
 
-def test_json_is_closed_with_the_counts_of_all_that_was_followed(errkb):
+def test_json_is_closed_when_following_ends(errkb):
     errkb.write("app.log", full("a"))
     with Running(errkb, "scan", "--follow", "--json", "app.log") as follower:
         follower.read_until(b"queue a")
@@ -177,7 +177,7 @@ def test_json_is_closed_with_the_counts_of_all_that_was_followed(errkb):
         assert follower.interrupt() == 0
     report = json.loads(follower.out)
     assert [hit["line"] for hit in report["hits"]] == [1, 2]
-    assert counts(report) == {QUEUE: 2}
+    assert list(report) == ["hits", "problems", "warnings", "partial"]
 
 
 def test_a_last_line_without_its_end_counts_when_following_ends(errkb):

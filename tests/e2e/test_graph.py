@@ -28,6 +28,11 @@ def _graph(errkb):
     )
 
 
+def test_a_format_outweighs_json(errkb):
+    command = "graph", "cuda/out-of-memory", "--format", "dot"
+    assert errkb(*command, "--json").out == errkb(*command).out
+
+
 def test_edges_rank_a_cause_above_its_effect_and_a_cycle_by_line(errkb):
     assert errkb.ids("effect seen\ncause seen") == ["g/cause", "g/effect"]
     assert errkb.ids("pong seen\nping seen") == ["g/pong", "g/ping"]
