@@ -40,7 +40,7 @@ def places(hits):
 def assert_shows_its_json(value):
     """Every key is an attribute, at any depth."""
     if isinstance(value, Result):
-        for key in value.to_dict():
+        for key in value.to_dict().keys() - {"shapes"}:  # That is for merging alone.
             assert_shows_its_json(getattr(value, key + "_" * (key in ("from", "if", "class"))))
         assert repr(value).startswith(type(value).__name__)
     elif isinstance(value, (list, dict)):
@@ -276,7 +276,7 @@ def test_results_are_values_that_outlive_their_handles(errkb):
     with binding.KnowledgeBase() as base:
         matches = base.match(LOG)
         results = [matches, matches[0], *base.scan(LOG), base.diagnose(job(errkb))]
-        results += [base.summarize(LOG), base["cuda/out-of-memory"], base.graph(matches[0].id)]
+        results += [base.summarize(LOG), base.record(matches[0].id), base.graph(matches[0].id)]
         results += [base.about("nccl"), base.runbook("nccl-timeout"), base.search("memory")[0]]
     for result in results:
         assert_shows_its_json(result)
@@ -292,6 +292,23 @@ def test_results_are_values_that_outlive_their_handles(errkb):
             change()
     match.to_dict()["workarounds"].clear()
     assert match.workarounds[0].action in match.to_markdown()
+
+
+@pytest.mark.parametrize("folder", ["plain", "日志", os.fsdecode(b"broken-\xff\xe4\xb8")])
+def test_a_scan_keeps_to_the_folder_that_it_was_made_in(errkb, monkeypatch, folder):
+    for name in "logs/a.log", "logs/b.log", "fixed.log":
+        errkb.write(f"{folder}/{name}", OOM)
+    errkb.write(f"{folder}/logs/cut.gz", gzip.compress(b"all is well\n" * 9)[:-9])
+    errkb.write("other/logs/a.log", "No space left on device")
+    monkeypatch.chdir(folder)
+    fixed = Path("fixed.log").absolute()
+    scan = binding.scan([Path("logs"), fixed])
+    monkeypatch.chdir(errkb.folder / "other")
+    with pytest.warns(binding.InputWarning, match="^logs/cut.gz"):
+        found = [(hit.file, hit.id) for hit in scan]
+    files = "logs/a.log", "logs/b.log", os.fsencode(fixed).decode(errors="replace")
+    assert found == [(file, "cuda/out-of-memory") for file in files]
+    assert [problem.file for problem in scan.problems] == ["logs/cut.gz"]
 
 
 def test_help_shows_the_functions_own_parameters():

@@ -197,7 +197,7 @@ def test_forked_workers_work_whatever_other_threads_were_doing(errkb):
     errkb.add(record())
     errkb.write("a.log", ("错误 " + OOM).encode("gb18030") * 20_000)
     code = """
-        base, is_over = errkb.default_knowledge_base(), False
+        base, is_over = errkb._knowledge.default_knowledge_base(), False
         def repeat(call):
             while not is_over:
                 call()

@@ -26,7 +26,7 @@ def ids(matches):
 
 def test_the_default_matcher_is_kept_until_the_store_changes(errkb, monkeypatch):
     def matcher():
-        return binding.default_knowledge_base()._matcher("en")
+        return binding._knowledge.default_knowledge_base()._matcher("en")
 
     assert binding.match("queue a is full") == []
     assert matcher() is matcher()
@@ -74,10 +74,10 @@ def test_a_bad_import_stores_nothing_and_lists_every_problem(base):
 def test_browsing_gives_what_the_commands_give(errkb, base):
     name = "cuda/out-of-memory"
     assert [it.to_dict() for it in base.records()] == errkb.json("list")["records"]
-    assert list(base) == ids(base.records())
     found = errkb.json("search", "显存不足", "--lang", "zh")["records"]
     assert [it.to_dict() for it in base.search("显存不足", 2, lang="zh")] == found[:2]
-    assert (base[name].origin, base[name].workarounds[0].id) == ("catalog", "reduce-batch-size")
+    described = base.record(name)
+    assert (described.origin, described.workarounds[0].id) == ("catalog", "reduce-batch-size")
     graph = pickle.loads(pickle.dumps(base.graph(name)))
     assert graph.to_dict() == errkb.json("graph", name)
     assert graph.to_dot() == errkb("graph", name, "--format", "dot").out
@@ -132,7 +132,7 @@ def test_settings_survive_pickling_closing_and_a_change_of_folder(errkb):
     os.chdir("catalog")
     base.close()
     for each in base, pickle.loads(pickle.dumps(base)):
-        assert list(each) == ["app/own", "app/queue-full"]
+        assert ids(each.records()) == ["app/own", "app/queue-full"]
         assert each.match("queue a is full")[0].signature == "队列已满"
     assert not (errkb.folder / "cache").exists()
 

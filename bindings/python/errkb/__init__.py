@@ -7,10 +7,8 @@
 A str is always text, and a path is always a pathlib.Path or another os.PathLike.
 """
 
-from __future__ import annotations
-
-import importlib
-from typing import TYPE_CHECKING, Any
+import importlib as _importlib
+import typing as _typing
 
 from . import _library
 from ._errors import (
@@ -27,7 +25,6 @@ from ._errors import (
 )
 from ._knowledge import (
     KnowledgeBase,
-    default_knowledge_base,
     diagnose,
     label,
     match,
@@ -53,9 +50,12 @@ from ._records import (
     Graph,
     Imported,
     Learned,
+    ListedComponent,
     ListedRecord,
+    ListedRunbook,
     Outcome,
     Record,
+    ReportedOutcome,
     Runbook,
 )
 from ._scan import Scan
@@ -84,7 +84,9 @@ __all__ = [
     "InputWarning",
     "KnowledgeBase",
     "Learned",
+    "ListedComponent",
     "ListedRecord",
+    "ListedRunbook",
     "Match",
     "Matches",
     "MissingFileError",
@@ -95,6 +97,7 @@ __all__ = [
     "Problem",
     "Record",
     "RecordError",
+    "ReportedOutcome",
     "Runbook",
     "Scan",
     "SearchResult",
@@ -106,7 +109,6 @@ __all__ = [
     "UnknownRoot",
     "Verdict",
     "Workaround",
-    "default_knowledge_base",
     "diagnose",
     "label",
     "match",
@@ -118,26 +120,26 @@ __all__ = [
 __version__: str
 
 
-def load_ipython_extension(ipython: Any) -> None:
+def load_ipython_extension(ipython: object) -> None:
     """For `%load_ext errkb`."""
     from . import _magic
 
     _magic.load(ipython)
 
 
-def unload_ipython_extension(ipython: Any) -> None:
+def unload_ipython_extension(ipython: object) -> None:
     from . import _magic
 
     _magic.unload(ipython)
 
 
-if not TYPE_CHECKING:
+if not _typing.TYPE_CHECKING:
 
     def __getattr__(name):
         if name == "__version__":
             return _library.invoke("version").decode()
         if name == "dask":
-            return importlib.import_module(".dask", __name__)
+            return _importlib.import_module(".dask", __name__)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

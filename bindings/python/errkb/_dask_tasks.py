@@ -43,9 +43,9 @@ class Records:
     @classmethod
     def of(cls, kb: KnowledgeBase) -> Records:
         version = invoke("version").decode()
-        if kb.settings.catalog is not None:
-            return cls(kb.export(*kb), False, version)
-        return cls(kb.export(), kb.settings.builtin, version)
+        if kb._settings.catalog is not None:
+            return cls(kb.export(*(record.id for record in kb.records())), False, version)
+        return cls(kb.export(), kb._settings.builtin, version)
 
 
 @dataclass(frozen=True)

@@ -109,13 +109,13 @@ class VersionChange(Result):
     verified: bool
 
 
-class ComponentName(Result):
+class ListedComponent(Result):
     __slots__ = ()
     id: str
     name: str
 
 
-class Component(ComponentName):
+class Component(ListedComponent):
     __slots__ = ()
     _shown = ("id", "name", "summary")
     aliases: Sequence[str]
@@ -140,14 +140,14 @@ class RunbookStep(Result):
     results: Sequence[StepResult] = each(StepResult)
 
 
-class RunbookName(Result):
+class ListedRunbook(Result):
     __slots__ = ()
     name: str
     title: str
     summary: str
 
 
-class Runbook(RunbookName):
+class Runbook(ListedRunbook):
     __slots__ = ()
     _shown = ("name", "title")
     steps: Sequence[RunbookStep] = each(RunbookStep)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from typing import TYPE_CHECKING, Any
 
+from ._anchor import Anchor
 from ._declarations import ScannerOptions
 from ._errors import ArgumentError, Problem
 from ._job import Job, Progress
@@ -36,7 +37,6 @@ class Scan:
         follow: bool,
     ) -> None:
         self._matcher = matcher
-        self._inputs = inputs
         self._options = options
         self._progress = progress
         self._follow = follow
@@ -47,6 +47,8 @@ class Scan:
         Scanner(matcher(), options).close()
         if not follow:
             require_readable(matcher(), inputs, self._lang)
+        self._anchor = Anchor(inputs)
+        self._inputs = self._anchor.inputs
 
     @property
     def problems(self) -> Sequence[Problem]:
@@ -71,7 +73,8 @@ class Scan:
         with closing(job.outputs(lambda: self._read(scanner))) as outputs:
             for lines in outputs:
                 # One array parses several times faster than its lines.
-                yield from json.loads(b"[%b]" % lines[:-1].replace(b"\n", b","))
+                hits = json.loads(b"[%b]" % lines[:-1].replace(b"\n", b","))
+                yield from self._anchor.restore_hits(hits)
         with_warnings(self._report, self._lang)
 
     def to_pandas(self) -> pandas.DataFrame:
@@ -108,7 +111,7 @@ class Scan:
         else:
             scanner.feed(self._inputs)
         report = report_json(scanner.finish())
-        self._report = {key: report[key] for key in self._report}
+        self._report = {key: self._anchor.restore_problems(report[key]) for key in self._report}
 
     def __repr__(self) -> str:
         return say(

@@ -7,7 +7,7 @@ import itertools
 import json
 import os
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -95,10 +95,6 @@ class Store:
         )
         self._opened: _Handles | None = _Handles(self._settings)
 
-    @property
-    def settings(self) -> Settings:
-        return self._settings
-
     def close(self) -> None:
         """Releases its memory once no call uses it. A later call opens it again."""
         self._opened = None
@@ -138,19 +134,12 @@ class Store:
     def record(self, id: str, *, lang: str | None = None) -> _records.Record:
         return _records.Record._view(*self._ask("describe", c_text(id), lang=lang))
 
-    def __getitem__(self, id: str) -> _records.Record:
-        return self.record(id)
-
     def __contains__(self, id: str) -> bool:
         try:
             self.export(id)
         except NotFoundError:
             return False
         return True
-
-    def __iter__(self) -> Iterator[str]:
-        """The records' ids."""
-        return (record.id for record in self.records())
 
     def search(
         self, query: str, limit: int = 10, *, lang: str | None = None
@@ -169,17 +158,17 @@ class Store:
         }
         return _records.Graph(json.loads(drawings.pop("JSON")), lang, drawings)
 
-    def components(self, *, lang: str | None = None) -> Sequence[_records.ComponentName]:
+    def components(self, *, lang: str | None = None) -> Sequence[_records.ListedComponent]:
         listed, lang = self._ask("about", None, lang=lang)
-        return views(_records.ComponentName, listed["components"], lang)
+        return views(_records.ListedComponent, listed["components"], lang)
 
     def about(self, component: str, *, lang: str | None = None) -> _records.Component:
         """Facts on a component such as "nccl", its timeline and its records."""
         return _records.Component._view(*self._ask("about", c_text(component), lang=lang))
 
-    def runbooks(self, *, lang: str | None = None) -> Sequence[_records.RunbookName]:
+    def runbooks(self, *, lang: str | None = None) -> Sequence[_records.ListedRunbook]:
         listed, lang = self._ask("runbook", None, lang=lang)
-        return views(_records.RunbookName, listed["runbooks"], lang)
+        return views(_records.ListedRunbook, listed["runbooks"], lang)
 
     def runbook(self, name: str, *, lang: str | None = None) -> _records.Runbook:
         return _records.Runbook._view(*self._ask("runbook", c_text(name), lang=lang))

@@ -68,12 +68,6 @@ class SignatureCount(Counted):
     sources: Sequence[str]
 
 
-class ShapeCount(Counted):
-    __slots__ = ()
-    shape: str
-    sample: Sample = one(Sample)
-
-
 class TemplateCount(Counted):
     """Errors that no record knows, and that are worded alike."""
 
@@ -81,7 +75,6 @@ class TemplateCount(Counted):
     _shown = ("template", "count")
     template: str
     sample: Sample = one(Sample)
-    shapes: Sequence[ShapeCount] = each(ShapeCount)
 
 
 class Change(Result):
