@@ -96,6 +96,8 @@ set_target_properties(errkb PROPERTIES LINK_DEPENDS "${exports}"
 # The HTTP service, a client of errkb.h.
 file(GLOB service_files CONFIGURE_DEPENDS http/openapi.json http/web/*)
 errkb_embed_text(service_files ${service_files})
+file(GLOB output_schemas CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schema/output/*.json")
+errkb_embed_text(output_schema_files ${output_schemas} "${PROJECT_SOURCE_DIR}/schema/record.schema.json")
 file(GLOB http_sources CONFIGURE_DEPENDS http/*.cpp)
 add_library(errkb_http OBJECT ${http_sources})
 target_include_directories(errkb_http PRIVATE . "${PROJECT_SOURCE_DIR}/include")

@@ -3,6 +3,7 @@
 #include <generated/service_files.hpp>
 
 #include "http/access.hpp"
+#include "http/openapi.hpp"
 #include "http/target.hpp"
 
 namespace errkb::http {
@@ -45,8 +46,10 @@ std::map<std::string, Response> fixed_answers(const Library& library) {
     const Response answer{.body = filled_in(file.text), .type = type_of(file.name)};
     if (file.name == "index.html") {
       (answers["/"] = answer).fields = {{"Content-Security-Policy", page_policy}};
+    } else if (file.name == "openapi.json") {
+      answers["/openapi.json"] = {.body = with_schemas(answer.body)};
     } else {
-      answers[(file.name == "openapi.json" ? "/" : "/page/") + std::string(file.name)] = answer;
+      answers["/page/" + std::string(file.name)] = answer;
     }
   }
   answers["/page/report.css"] = {.body = shared_style(library), .type = type_of(".css")};

@@ -89,7 +89,8 @@ class Service:
         self.process, self.errors, self.host = process, errors, host
         announced = process.stdout.readline()
         assert announced, errors.read_text()
-        self.url, self.port = (json.loads(announced)[key] for key in ("url", "port"))
+        self.announcement = json.loads(announced)
+        self.url, self.port = self.announcement["url"], self.announcement["port"]
         self.wires = []
 
     def request(self, method, target, body=None, **fields):

@@ -41,7 +41,7 @@ def assert_documented(service, answer, schema):
 
 def test_each_route_gives_the_bytes_of_its_command(errkb, service):
     for log in (OUT_OF_MEMORY, "all is well", "", "FrobError: 显存 \0 no\n", b"bad \xff\xfe bytes"):
-        for command, schema in (("match", "Matches"), ("diagnose", "Verdict")):
+        for command, schema in (("match", "matches"), ("diagnose", "verdict")):
             answer = service.post(f"/v1/{command}", log)
             assert answer.status == 200
             assert answer.text == errkb(command, "--json", stdin=log, status=None).out
