@@ -39,7 +39,8 @@ set_target_properties(errkb_core PROPERTIES LINKER_LANGUAGE CXX)
 file(GLOB migrations CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schema/migrations/*.sql")
 errkb_embed_text(migration_files ${migrations})
 errkb_embed_text(schema_files "${PROJECT_SOURCE_DIR}/schema/record.schema.json"
-  "${PROJECT_SOURCE_DIR}/schema/outcome.schema.json" "${PROJECT_SOURCE_DIR}/schema/rule.schema.json")
+  "${PROJECT_SOURCE_DIR}/schema/outcome.schema.json" "${PROJECT_SOURCE_DIR}/schema/rule.schema.json"
+  "${PROJECT_SOURCE_DIR}/schema/learned-log.schema.json")
 foreach(kind component decoder rule runbook)
   file(GLOB files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/kb/${kind}s/*.json")
   errkb_embed_text(${kind}_files ${files})

@@ -6,6 +6,7 @@
 #include "engine/cache.hpp"
 #include "engine/rulebook.hpp"
 #include "intake/batch.hpp"
+#include "summary/succession.hpp"
 
 namespace errkb::engine {
 namespace {
@@ -107,6 +108,7 @@ std::shared_ptr<const store::Snapshot> read_catalog(const std::string& folder) {
 
 KnowledgeBase::KnowledgeBase(const Options& options)
     : store_(options.store_path, options.lock_wait_ms) {
+  store_.require_store_or_nothing();
   catalog_.cache_folder = options.cache_folder;
   if (!options.rules_folder.empty()) catalog_.rulebook = read_rulebook(options.rules_folder);
   if (!options.catalog_folder.empty()) {
@@ -128,12 +130,15 @@ Knowledge KnowledgeBase::now() const {
 
 model::Json KnowledgeBase::import_records(const std::vector<intake::Source>& sources) const {
   const intake::Batch batch = read_valid(sources, say("nothing was imported", "未导入任何记录"));
-  const auto [replaced, outcomes_added] = store_.put(batch.documents, batch.outcomes);
+  const auto [replaced, outcomes_added, logs_added] =
+      store_.put(batch.documents, batch.outcomes, batch.learned_logs, summary::edges_above_chance);
   return {{"store", store_.path()},
           {"added", batch.documents.size() - replaced},
           {"replaced", replaced},
           {"outcomes_added", outcomes_added},
-          {"outcomes_known", batch.outcomes.size() - outcomes_added}};
+          {"outcomes_known", batch.outcomes.size() - outcomes_added},
+          {"logs_added", logs_added},
+          {"logs_known", batch.learned_logs.size() - logs_added}};
 }
 
 void KnowledgeBase::withdraw(const std::string& outcome_id) const {

@@ -164,14 +164,24 @@ Json learn(const KnowledgeBase& base, const std::vector<std::string>& paths,
                                                }});
   end_log();
 
-  const std::size_t added = base.store().learn(logs, summary::edges_above_chance);
-  const auto store = base.store().snapshot();
-  return {{"store", base.store().path()},
-          {"logs", logs_read},
-          {"logs_added", added},
-          {"logs_known", logs.size() - added},
-          {"edges", store ? to_json(store->learned_edges({})) : Json::array()},
-          {"problems", to_json(problems, options.language)}};
+  store::StoreFile::Learned learned;
+  if (!logs.empty()) {
+    learned = base.store().learn(logs, summary::edges_above_chance);
+  } else if (const store::Snapshot* store = compiled.knowledge.store()) {
+    learned.edges = store->learned_edges({});
+  }
+  return {{"store", base.store().path()},     {"logs", logs_read},
+          {"logs_added", learned.logs_added}, {"logs_known", logs.size() - learned.logs_added},
+          {"edges", to_json(learned.edges)},  {"problems", to_json(problems, options.language)}};
+}
+
+std::string export_learned_logs(const Knowledge& knowledge) {
+  std::string lines;
+  if (knowledge.store() == nullptr) return lines;
+  for (LearnedLog& log : knowledge.store()->learned_logs()) {
+    lines += model::dump(model::to_json(knowledge.store()->with_counts(std::move(log)))) + '\n';
+  }
+  return lines;
 }
 
 }  // namespace errkb::engine

@@ -17,4 +17,7 @@ struct LearningOptions {
 model::Json learn(const KnowledgeBase& base, const std::vector<std::string>& paths,
                   const LearningOptions& options);
 
+/// JSON Lines, from which an import picks the same edges.
+std::string export_learned_logs(const Knowledge& knowledge);
+
 }  // namespace errkb::engine

@@ -5,6 +5,7 @@
 
 #include "input/files.hpp"
 #include "intake/deadends.hpp"
+#include "intake/history_check.hpp"
 #include "intake/schema_check.hpp"
 #include "model/digest.hpp"
 #include "pattern/pattern.hpp"
@@ -147,13 +148,19 @@ class BatchReader {
   }
 
   void add(Json document, Place place) {
-    if (!document.contains("outcome") || document.contains("id")) {
+    // A record may have any key.
+    const bool has_id = document.contains("id");
+    if (!has_id && document.contains("outcome")) {
+      std::vector<Problem> problems = check_outcome(document);
+      if (problems.empty()) batch_.outcomes.push_back(model::read_outcome(document));
+      note(std::move(problems), std::move(place));
+    } else if (!has_id && document.contains("learned_log")) {
+      std::vector<Problem> problems = check_learned_log(document);
+      if (problems.empty()) batch_.learned_logs.push_back(model::read_learned_log(document));
+      note(std::move(problems), std::move(place));
+    } else {
       add_record(std::move(document), std::move(place));
-      return;
     }
-    std::vector<Problem> problems = check_against(Schema::outcome, document);
-    if (problems.empty()) batch_.outcomes.push_back(model::read_outcome(document));
-    note(std::move(problems), std::move(place));
   }
 
   void add_record(Json document, Place place) {

@@ -38,6 +38,10 @@ const LoadedSchema& load(Schema schema) {
     static const LoadedSchema rule(generated::schema_files[2].text);
     return rule;
   }
+  if (schema == Schema::learned_log) {
+    static const LoadedSchema learned_log(generated::schema_files[3].text);
+    return learned_log;
+  }
   static const LoadedSchema record(generated::schema_files[0].text);
   static const LoadedSchema outcome(generated::schema_files[1].text);
   return schema == Schema::record ? record : outcome;

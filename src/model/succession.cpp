@@ -35,6 +35,53 @@ bool add_json(Successions& total, const Json& counts) {
   }
 }
 
+Json to_json(const LearnedLog& log) {
+  Json json{
+      {"learned_log", log.digest}, {"head", log.head}, {"bytes", log.bytes}, {"counts", nullptr}};
+  if (log.is_outgrown) return json;
+  Json runs = Json::array();
+  for (const auto& [key, run] : log.counts.runs) {
+    runs.push_back({{"record", get<0>(key)},
+                    {"within_lines", get<1>(key)},
+                    {"count", run.count},
+                    {"lines_ahead", run.lines_ahead}});
+  }
+  Json pairs = Json::array();
+  for (const auto& [key, pair] : log.counts.pairs) {
+    pairs.push_back({{"from", get<0>(key)},
+                     {"to", get<1>(key)},
+                     {"within_lines", get<2>(key)},
+                     {"after", pair.after},
+                     {"before", pair.before}});
+  }
+  json["counts"] = {
+      {"lines", log.counts.lines}, {"runs", std::move(runs)}, {"pairs", std::move(pairs)}};
+  return json;
+}
+
+LearnedLog read_learned_log(const Json& document) {
+  const auto count = [](const Json& object, const char* key) {
+    return object.at(key).get<std::uint64_t>();
+  };
+  const Json& counts = member(document, "counts");
+  LearnedLog log{.digest = string_member(document, "learned_log"),
+                 .head = string_member(document, "head"),
+                 .bytes = count(document, "bytes"),
+                 .is_outgrown = counts.is_null()};
+  if (log.is_outgrown) return log;
+  log.counts.lines = count(counts, "lines");
+  for (const Json& run : counts.at("runs")) {
+    log.counts.runs[{string_member(run, "record"), run.at("within_lines").get<unsigned>()}] = {
+        count(run, "count"), count(run, "lines_ahead")};
+  }
+  for (const Json& pair : counts.at("pairs")) {
+    log.counts.pairs[{string_member(pair, "from"), string_member(pair, "to"),
+                      pair.at("within_lines").get<unsigned>()}] = {count(pair, "after"),
+                                                                   count(pair, "before")};
+  }
+  return log;
+}
+
 Json counts_of(const LearnedEdge& edge) {
   return {{"count", edge.count}, {"out_of", edge.out_of}, {"within_lines", edge.window}};
 }

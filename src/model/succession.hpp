@@ -29,6 +29,7 @@ struct Successions {
   std::map<std::tuple<std::string, std::string, unsigned>, Pair> pairs;  ///< Likewise.
 };
 
+/// The short form that the store keeps.
 Json to_json(const Successions& counts);
 /// Adds what to_json() wrote. False where it is anything else.
 bool add_json(Successions& total, const Json& counts);
@@ -39,7 +40,13 @@ struct LearnedLog {
   std::uint64_t bytes = 0;
   Successions counts = {};
   std::vector<std::string> earlier_states = {};  ///< Learned logs that it has grown from.
+  bool is_outgrown = false;  ///< A longer state has taken its place, so it has no counts.
 };
+
+/// As schema/learned-log.schema.json has it.
+Json to_json(const LearnedLog& log);
+/// Reads a document that has passed that schema.
+LearnedLog read_learned_log(const Json& document);
 
 /// `count` of the `out_of` runs of `source` were followed by `target` within `window` lines.
 struct LearnedEdge {

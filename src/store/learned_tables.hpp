@@ -8,18 +8,18 @@
 
 namespace errkb::store {
 
-/// Without their counts.
+using EdgePicker = std::vector<model::LearnedEdge> (*)(const model::Successions&);
+
+/// In order of digest, without their counts.
 std::vector<model::LearnedLog> read_learned_logs(const Connection& connection);
-/// Returns how many were new.
+void read_counts(const Connection& connection, model::LearnedLog& log);
+/// Returns how many were new. After any change, the edges are picked anew from the sums of all.
 std::size_t merge_learned_logs(const Connection& connection,
-                               const std::vector<model::LearnedLog>& logs);
-model::Successions sum_learned_logs(const Connection& connection);
+                               const std::vector<model::LearnedLog>& logs, EdgePicker pick);
 
 /// Those from or to a record. An empty `record_id` means all.
 std::vector<model::LearnedEdge> read_learned_edges(const Connection& connection,
                                                    const std::string& record_id);
-void replace_learned_edges(const Connection& connection,
-                           const std::vector<model::LearnedEdge>& edges);
 
 /// Returns how many logs had been learned.
 std::size_t delete_learned(const Connection& connection);

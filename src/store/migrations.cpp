@@ -39,7 +39,13 @@ void require_readable(const Connection& connection, std::int64_t version) {
 }  // namespace
 
 void require_ours(const Connection& file) {
-  const std::string header = file.header();
+  std::string header = file.header();
+  // A power cut in the first write can leave pages of zeros, which its journal undoes.
+  if (!header.empty() && header.find_first_not_of('\0') == std::string::npos &&
+      file.has_journal()) {
+    file.execute("PRAGMA schema_version");
+    header = file.header();
+  }
   if (header.empty()) return;
   if (!header.starts_with("SQLite format 3")) {
     throw Error(Fault::store,
@@ -48,7 +54,9 @@ void require_ours(const Connection& file) {
                     "{}：不是 errkb 的存储文件（不是 SQLite 数据库，或文件头已损坏），未做任何改动",
                     file.name()));
   }
-  if (header.size() < application_id_offset + 4) file.fail_as_damaged("the file is cut short");
+  if (header.size() < application_id_offset + 4) {
+    file.fail_as_damaged(say("the file is cut short", "文件不完整"));
+  }
   if (header_field(header, application_id_offset) != application_id) {
     throw Error(
         Fault::store,
@@ -59,16 +67,15 @@ void require_ours(const Connection& file) {
 }
 
 void migrate(const Connection& connection) {
-  if (connection.integer("PRAGMA user_version") == current_version) return;
-  connection.execute("BEGIN IMMEDIATE");
-  // Read again under the lock: another process may have got there first.
+  // Not from the header: another process may have got there before the lock was taken.
   const std::int64_t version = connection.integer("PRAGMA user_version");
   require_readable(connection, version);
+  if (version == current_version) return;
   for (auto next = static_cast<std::size_t>(version); next < generated::migration_files.size();
        ++next) {
     connection.execute(std::string(generated::migration_files.at(next).text));
   }
-  connection.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; COMMIT",
+  connection.execute(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}",
                                  application_id, current_version));
 }
 

@@ -6,10 +6,10 @@
 namespace errkb::store {
 
 /// Throws model::Error for anything but an empty file or a store that this release can read.
-/// Touches nothing, so it is safe on another program's database.
+/// Goes by the header alone, so it is safe on another program's database.
 void require_ours(const Connection& file);
 
-/// Applies the migrations that the database lacks, all or none.
+/// Applies the migrations that the database lacks. On a file, call it within a write's transaction.
 void migrate(const Connection& connection);
 
 }  // namespace errkb::store

@@ -18,7 +18,7 @@ std::vector<Outcome> select(const Connection& connection, const std::string& whe
   std::vector<Outcome> outcomes;
   for (rows.bind_text(parameter); rows.step();) {
     const Json environment = Json::parse(rows.text(5), nullptr, false);
-    if (!environment.is_object()) connection.fail_as_damaged("a row holds broken JSON");
+    if (!environment.is_object()) connection.fail_on_broken_row();
     outcomes.push_back({rows.text(0), rows.text(1), rows.text(2), rows.integer(3) != 0,
                         rows.text(4), environment.get<std::map<std::string, std::string>>(),
                         rows.integer(6) != 0});

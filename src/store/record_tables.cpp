@@ -72,7 +72,7 @@ Json read_cells(const Connection& connection, const Statement& row, const Names&
   const std::string rest = row.text(static_cast<int>(columns.size()));
   if (rest.empty()) return row.value(0);
   Json item = Json::parse(rest, nullptr, false);
-  if (!item.is_object()) connection.fail_as_damaged("a row holds broken JSON");
+  if (!item.is_object()) connection.fail_on_broken_row();
   for (std::size_t index = 0; index < columns.size(); ++index) {
     const auto place = item.find(columns[index]);
     if (place != item.end() && place->is_null()) *place = row.value(static_cast<int>(index));
@@ -159,7 +159,7 @@ Json read_document(const Connection& connection, const std::string& id) {
     for (items.bind_text(id); items.step();) {
       Json* list =
           find_list(document, table, items.text(static_cast<int>(table.columns.size()) + 1));
-      if (list == nullptr) connection.fail_as_damaged("a row belongs to no list of its record");
+      if (list == nullptr) connection.fail_on_broken_row();
       if (list->is_array()) {
         list->push_back(read_cells(connection, items, table.columns));
       } else {

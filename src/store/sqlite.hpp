@@ -29,22 +29,27 @@ class Connection {
   [[nodiscard]] sqlite3* handle() const { return handle_.get(); }
   void wait_for_locks(unsigned wait_ms);
   void execute(const std::string& sql) const;
+  void commit() const;
   [[nodiscard]] Statement prepare(const std::string& sql) const;
   [[nodiscard]] std::int64_t integer(const std::string& sql) const;
   [[nodiscard]] std::int64_t changes() const;
 
   /// The file's first bytes, read without a lock, a journal or any other effect on the file.
   [[nodiscard]] std::string header() const;
+  /// Whether a write is under way, or was interrupted.
+  [[nodiscard]] bool has_journal() const;
   [[nodiscard]] std::string image() const;
   /// One consistent state of the database, in memory.
   [[nodiscard]] Connection copy() const;
 
   /// Throws model::Error for any status but success.
   void require(int status) const;
-  [[noreturn]] void fail_as_damaged(std::string_view detail) const;
+  [[noreturn]] void fail_as_damaged(const model::Text& detail) const;
+  [[noreturn]] void fail_on_broken_row() const;
 
  private:
   Connection(std::string name, const std::string& location, int flags);
+  [[nodiscard]] model::Text io_cause(int status, const std::string& sqlites_words) const;
 
   std::string name_;
   int lock_wait_ms_ = 0;
@@ -64,6 +69,8 @@ class Statement {
 
   [[nodiscard]] int columns() const;
   [[nodiscard]] model::Json value(int column) const;
+  /// Appends each cell's type and exact value, in a form that never changes.
+  void append_row(std::string& bytes) const;
   /// "" for NULL.
   [[nodiscard]] std::string text(int column) const;
   [[nodiscard]] std::int64_t integer(int column) const;

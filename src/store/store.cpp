@@ -1,5 +1,9 @@
 #include "store/store.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
@@ -8,6 +12,7 @@
 #include "store/migrations.hpp"
 #include "store/outcome_table.hpp"
 #include "store/record_tables.hpp"
+#include "store/seals.hpp"
 
 namespace errkb::store {
 namespace {
@@ -17,11 +22,43 @@ using model::Error;
 using model::Fault;
 using model::say;
 
-void require_sound(const Connection& connection, const std::string& check) {
-  Statement findings = connection.prepare("PRAGMA " + check + "(1)");
+void require_sound(const Connection& connection) {
+  // Not quick_check, which misses an index that disagrees with its table.
+  Statement findings = connection.prepare("PRAGMA integrity_check(1)");
   const std::string finding = findings.step() ? findings.text(0) : "";
   // A finding follows a line that names the database.
-  if (finding != "ok") connection.fail_as_damaged(finding.substr(finding.find('\n') + 1));
+  if (finding != "ok") connection.fail_as_damaged({finding.substr(finding.find('\n') + 1), {}});
+  require_seals_intact(connection);
+}
+
+/// SQLite syncs the store's own folder, but not the entries that lead to it. Not all file systems
+/// can.
+void sync_folder(const fs::path& folder) {
+  const int descriptor = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0) return;
+  ::fsync(descriptor);
+  ::close(descriptor);
+}
+
+void prepare_folder_of(const std::string& path) {
+  std::error_code error;
+  const fs::path folder = fs::absolute(path, error).parent_path();
+  std::vector<fs::path> missing;
+  for (fs::path above = folder; !error && !fs::exists(above, error); above = above.parent_path()) {
+    missing.push_back(above);
+  }
+  if (!error) fs::create_directories(folder, error);
+  // SQLite would try to read the file instead, and report that there is none.
+  if (!error && ::faccessat(AT_FDCWD, folder.c_str(), W_OK, AT_EACCESS) != 0) {
+    error.assign(errno, std::generic_category());
+  }
+  if (error) {
+    throw Error(
+        Fault::io,
+        say("{}: the store cannot be created: {} (ERRKB_DB chooses another place)",
+            "{}：无法创建存储文件：{}（可用 ERRKB_DB 指定其他位置）", path, error.message()));
+  }
+  for (const fs::path& made : missing) sync_folder(made.parent_path());
 }
 
 Connection open_checked(const std::string& path, Connection::Open open, unsigned lock_wait_ms) {
@@ -87,6 +124,12 @@ std::vector<model::LearnedLog> Snapshot::learned_logs() const {
   return read_learned_logs(connection_);
 }
 
+model::LearnedLog Snapshot::with_counts(model::LearnedLog log) const {
+  const std::scoped_lock lock(mutex_);
+  read_counts(connection_, log);
+  return log;
+}
+
 std::vector<model::LearnedEdge> Snapshot::learned_edges(const std::string& record_id) const {
   const std::scoped_lock lock(mutex_);
   return read_learned_edges(connection_, record_id);
@@ -106,7 +149,9 @@ std::shared_ptr<const model::Record> Snapshot::record(const std::string& id) con
 }
 
 StoreFile::StoreFile(std::string path, unsigned lock_wait_ms)
-    : path_(std::move(path)), lock_wait_ms_(lock_wait_ms) {
+    : path_(std::move(path)), lock_wait_ms_(lock_wait_ms) {}
+
+void StoreFile::require_store_or_nothing() const {
   if (exists()) open_checked(path_, Connection::Open::existing, lock_wait_ms_);
 }
 
@@ -125,7 +170,7 @@ bool StoreFile::exists() const {
 std::shared_ptr<const Snapshot> StoreFile::snapshot() const {
   if (!exists()) return nullptr;
   Connection copy = open_checked(path_, Connection::Open::existing, lock_wait_ms_).copy();
-  require_sound(copy, "quick_check");
+  require_sound(copy);
   migrate(copy);
   return std::make_shared<const Snapshot>(std::move(copy));
 }
@@ -135,26 +180,28 @@ void StoreFile::write(const std::function<void(const Connection&)>& change) cons
     throw Error(Fault::io, say("there is no place for the store: set ERRKB_DB or HOME",
                                "没有可用的存储位置：请设置 ERRKB_DB 或 HOME"));
   }
-  if (const fs::path folder = fs::path(path_).parent_path(); !exists() && !folder.empty()) {
-    std::error_code error;
-    fs::create_directories(folder, error);
-    if (error) throw Error(Fault::io, say("{}: {}", "{}：{}", folder.string(), error.message()));
-  }
+  if (!exists()) prepare_folder_of(path_);
   // Closing the connection undoes a transaction that an exception left open.
   const Connection connection = open_checked(path_, Connection::Open::create, lock_wait_ms_);
-  require_sound(connection, "integrity_check");
+  // Deleting the journal is the commit, and only EXTRA syncs that. A spill would shut readers out
+  // long before the commit. IMMEDIATE waits for other writers, where a later upgrade would fail.
+  connection.execute("PRAGMA synchronous = EXTRA; PRAGMA cache_spill = OFF; BEGIN IMMEDIATE");
+  require_sound(connection);
   migrate(connection);
-  connection.execute("BEGIN IMMEDIATE");
   change(connection);
-  connection.execute("COMMIT");
+  seal_tables(connection);
+  connection.commit();
 }
 
 StoreFile::Changes StoreFile::put(const std::vector<model::Json>& documents,
-                                  const std::vector<model::Outcome>& outcomes) const {
+                                  const std::vector<model::Outcome>& outcomes,
+                                  const std::vector<model::LearnedLog>& logs,
+                                  EdgePicker pick) const {
   Changes changes;
-  if (documents.empty() && outcomes.empty()) return changes;
+  if (documents.empty() && outcomes.empty() && logs.empty()) return changes;
   write([&](const Connection& connection) {
-    changes = {write_documents(connection, documents), merge_outcomes(connection, outcomes)};
+    changes = {write_documents(connection, documents), merge_outcomes(connection, outcomes),
+               merge_learned_logs(connection, logs, pick)};
   });
   return changes;
 }
@@ -188,14 +235,13 @@ bool StoreFile::remove(const std::string& id) const {
   return removed;
 }
 
-std::size_t StoreFile::learn(const std::vector<model::LearnedLog>& logs, EdgePicker pick) const {
-  std::size_t added = 0;
-  if (logs.empty()) return added;
+StoreFile::Learned StoreFile::learn(const std::vector<model::LearnedLog>& logs,
+                                    EdgePicker pick) const {
+  Learned learned;
   write([&](const Connection& connection) {
-    added = merge_learned_logs(connection, logs);
-    if (added > 0) replace_learned_edges(connection, pick(sum_learned_logs(connection)));
+    learned = {merge_learned_logs(connection, logs, pick), read_learned_edges(connection, {})};
   });
-  return added;
+  return learned;
 }
 
 std::size_t StoreFile::forget() const {

@@ -1,5 +1,5 @@
-// Keeps records and outcomes in SQLite. All SQL is in this layer; what a valid record is, is
-// decided before it.
+// Keeps records, outcomes and what was learned in SQLite. All SQL is in this layer; what a valid
+// record is, is decided before it.
 #pragma once
 
 #include <functional>
@@ -12,6 +12,7 @@
 #include "model/outcome.hpp"
 #include "model/record.hpp"
 #include "model/succession.hpp"
+#include "store/learned_tables.hpp"
 #include "store/sqlite.hpp"
 
 namespace errkb::store {
@@ -42,8 +43,10 @@ class Snapshot {
   [[nodiscard]] std::vector<model::Outcome> outcomes(const std::string& record_id) const;
   [[nodiscard]] model::OutcomeCounts outcome_counts(const std::string& record_id) const;
 
-  /// Without their counts.
+  /// In order of digest, without their counts.
   [[nodiscard]] std::vector<model::LearnedLog> learned_logs() const;
+  /// One of those, completed.
+  [[nodiscard]] model::LearnedLog with_counts(model::LearnedLog log) const;
   /// Those from or to a record. An empty `record_id` means all.
   [[nodiscard]] std::vector<model::LearnedEdge> learned_edges(const std::string& record_id) const;
 
@@ -54,12 +57,13 @@ class Snapshot {
 };
 
 /// The user's store. It holds no connection between calls, so threads and forked processes share
-/// it.
+/// it. Each write is one transaction, on disk when it returns.
 class StoreFile {
  public:
-  /// Throws model::Error if the path holds something other than a store. It need not exist.
   StoreFile(std::string path, unsigned lock_wait_ms);
 
+  /// Throws model::Error if the path holds something other than a store. It need not exist.
+  void require_store_or_nothing() const;
   [[nodiscard]] const std::string& path() const { return path_; }
   /// Null where there is no store yet. Never writes: an older format is migrated in memory.
   [[nodiscard]] std::shared_ptr<const Snapshot> snapshot() const;
@@ -67,11 +71,13 @@ class StoreFile {
   struct Changes {
     std::size_t records_replaced = 0;
     std::size_t outcomes_added = 0;
+    std::size_t logs_added = 0;
   };
 
   /// Adds all or none.
   [[nodiscard]] Changes put(const std::vector<model::Json>& documents,
-                            const std::vector<model::Outcome>& outcomes) const;
+                            const std::vector<model::Outcome>& outcomes,
+                            const std::vector<model::LearnedLog>& logs, EdgePicker pick) const;
   /// Returns the fix's count with this outcome.
   [[nodiscard]] model::OutcomeCount add_outcome(const model::Outcome& outcome) const;
   /// Whether there is such an outcome.
@@ -79,10 +85,12 @@ class StoreFile {
   /// Whether there was such a record.
   [[nodiscard]] bool remove(const std::string& id) const;
 
-  using EdgePicker = std::vector<model::LearnedEdge> (*)(const model::Successions&);
-  /// Returns how many of the logs were new. The edges are picked anew from the sums of all.
-  [[nodiscard]] std::size_t learn(const std::vector<model::LearnedLog>& logs,
-                                  EdgePicker pick) const;
+  struct Learned {
+    std::size_t logs_added = 0;
+    std::vector<model::LearnedEdge> edges;  ///< All that the store now has.
+  };
+
+  [[nodiscard]] Learned learn(const std::vector<model::LearnedLog>& logs, EdgePicker pick) const;
   /// Returns how many logs had been learned.
   [[nodiscard]] std::size_t forget() const;
 

@@ -120,7 +120,7 @@ def test_eight_processes_reporting_at_once_lose_none(errkb):
 
 def test_an_older_store_is_read_as_it_is_and_migrated_by_a_write(errkb):
     with closing(sqlite3.connect(errkb.store)) as connection:
-        for table in ("outcomes", "learned_logs", "learned_edges"):
+        for table in ("outcomes", "learned_logs", "learned_edges", "seals"):
             connection.execute(f"DROP TABLE {table}")
         connection.execute("PRAGMA user_version = 1")
     before = errkb.store.read_bytes()
