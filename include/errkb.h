@@ -105,8 +105,9 @@ typedef struct errkb_source {
   size_t length;
 } errkb_source;
 
-/* Stores all the records and outcomes, or none. An outcome that the store has already is not
- * counted again. Gives {"store", "added", "replaced", "outcomes_added", "outcomes_known"}. */
+/* Stores all the records, outcomes and learned logs, or none. An outcome or log that the store has
+ * already is not counted again. Gives {"store", "added", "replaced", "outcomes_added",
+ * "outcomes_known", "logs_added", "logs_known"}. */
 ERRKB_API errkb_status errkb_db_import(errkb_db* db, const errkb_source* sources, size_t count,
                                        char** json, errkb_error** error);
 
@@ -120,6 +121,11 @@ ERRKB_API errkb_status errkb_db_check(const errkb_db* db, const errkb_source* so
  */
 ERRKB_API errkb_status errkb_db_export(const errkb_db* db, const char* const* ids, size_t count,
                                        char** json_lines, errkb_error** error);
+
+/* A backup: the user's records, outcomes and learned logs at one moment, as JSON Lines that
+ * errkb_db_import takes. */
+ERRKB_API errkb_status errkb_db_export_all(const errkb_db* db, char** json_lines,
+                                           errkb_error** error);
 
 /* Removes a record from the user's store. A built-in record that it hid is back in use. */
 ERRKB_API errkb_status errkb_db_remove(errkb_db* db, const char* id, errkb_error** error);

@@ -6,6 +6,7 @@
 #include "catalog/builtin.hpp"
 #include "diagnose/runbooks.hpp"
 #include "draft/draft.hpp"
+#include "engine/backup.hpp"
 #include "engine/browse.hpp"
 #include "engine/check.hpp"
 #include "engine/components.hpp"
@@ -102,6 +103,13 @@ errkb_status errkb_db_export(const errkb_db* db, const char* const* ids, size_t 
   const auto write = [&] {
     *json_lines = new_string(
         engine::export_records(required(db, "db").base.now(), required_texts(ids, count, "ids")));
+  };
+  return guarded(error, write, json_lines);
+}
+
+errkb_status errkb_db_export_all(const errkb_db* db, char** json_lines, errkb_error** error) {
+  const auto write = [&] {
+    *json_lines = new_string(engine::export_all(required(db, "db").base.now()));
   };
   return guarded(error, write, json_lines);
 }

@@ -19,24 +19,48 @@ std::vector<errkb_source> sources_of(const Session& session, std::string& standa
   std::vector<errkb_source> sources;
   sources.reserve(paths.size());
   for (const std::string& path : paths) {
-    sources.push_back(path == "-"
-                          ? errkb_source{"stdin", standard_input.data(), standard_input.size()}
-                          : errkb_source{path.c_str(), nullptr, 0});
+    sources.push_back(path == "-" ? errkb_source{"-", standard_input.data(), standard_input.size()}
+                                  : errkb_source{path.c_str(), nullptr, 0});
   }
   return sources;
 }
 
-std::string exported(const Session& session) {
-  const Owned<errkb_db> db = session.open_db();
+std::string exported(const Session& session, const errkb_db* db) {
   const std::vector<const char*> ids = pointers_to(session.options.operands);
+  if (session.options.all) {
+    if (ids.empty()) return session.text(errkb_db_export_all, db);
+    throw std::invalid_argument(session.say("export --all takes no ID", "export --all 不接受 ID"));
+  }
   if (!session.options.outcomes) {
-    return session.text(errkb_db_export, db.get(), ids.data(), ids.size());
+    return session.text(errkb_db_export, db, ids.data(), ids.size());
   }
   std::string lines;
   for (const char* id : ids.empty() ? std::vector<const char*>{nullptr} : ids) {
-    lines += session.text(errkb_db_outcomes, db.get(), id);
+    lines += session.text(errkb_db_outcomes, db, id);
   }
   return lines;
+}
+
+std::string import_in_words(const Session& session, const Json& result) {
+  const auto count = [&](const char* key) { return result[key].get<std::size_t>(); };
+  const bool has_outcomes = count("outcomes_added") + count("outcomes_known") > 0;
+  const bool has_logs = count("logs_added") + count("logs_known") > 0;
+  std::string words = session.say("Imported into {}.", "已导入 {}。",
+                                  printable(result["store"].get<std::string>()));
+  if (count("added") + count("replaced") > 0 || (!has_outcomes && !has_logs)) {
+    words += session.say(" Records: {} new, {} replaced.", "记录：新增 {} 条，替换 {} 条。",
+                         count("added"), count("replaced"));
+  }
+  if (has_outcomes) {
+    words += session.say(" Outcomes: {} new, {} known already.", "结果：新增 {} 条，已有 {} 条。",
+                         count("outcomes_added"), count("outcomes_known"));
+  }
+  if (has_logs) {
+    words += session.say(" Learned logs: {} new, {} known already.",
+                         "已学习的日志：新增 {} 份，已有 {} 份。", count("logs_added"),
+                         count("logs_known"));
+  }
+  return words + "\n";
 }
 
 }  // namespace
@@ -44,34 +68,34 @@ std::string exported(const Session& session) {
 int run_import(Session& session) {
   std::string standard_input;
   const std::vector<errkb_source> sources = sources_of(session, standard_input);
-  const std::string json =
-      session.text(errkb_db_import, session.open_db().get(), sources.data(), sources.size());
-  static_cast<void>(
-      session.new_matcher());  // Compiles the records now, so that the next lookup is quick.
-  if (session.print_if_json(json)) return found;
-  const Json result = Json::parse(json);
-  const auto count = [&](const char* key) { return result[key].get<std::size_t>(); };
-  const bool has_outcomes = count("outcomes_added") + count("outcomes_known") > 0;
-  std::string summary = session.say("Imported into {}.", "已导入 {}。",
-                                    printable(result["store"].get<std::string>()));
-  if (count("added") + count("replaced") > 0 || !has_outcomes) {
-    summary += session.say(" Records: {} new, {} replaced.", "记录：新增 {} 条，替换 {} 条。",
-                           count("added"), count("replaced"));
+  const Owned<errkb_db> db = session.open_db();
+  const std::string json = session.text(errkb_db_import, db.get(), sources.data(), sources.size());
+  if (!session.print_if_json(json)) {
+    session.terminal.write(import_in_words(session, Json::parse(json)));
   }
-  if (has_outcomes) {
-    summary += session.say(" Outcomes: {} new, {} known already.", "结果：新增 {} 条，已有 {} 条。",
-                           count("outcomes_added"), count("outcomes_known"));
-  }
-  session.terminal.write(summary + "\n");
+  session.terminal.flush();
+  // Compiles the records now, so that the next lookup is quick. The import stands if this fails.
+  errkb_matcher* matcher = nullptr;
+  errkb_matcher_new(db.get(), nullptr, &matcher, nullptr);
+  errkb_matcher_free(matcher);
   return found;
 }
 
 int run_export(Session& session) {
-  const std::string lines = exported(session);
-  if (session.options.json) {
+  const Options& options = session.options;
+  const Owned<errkb_db> db = session.open_db();
+  const std::string lines = exported(session, db.get());
+  const bool leaves_out = !options.all && !options.outcomes && options.operands.empty() &&
+                          session.text(errkb_db_export_all, db.get()).size() > lines.size();
+  if (options.json) {
     session.print_if_json(fmt::format("[{}]", fmt::join(lines_of(lines), ",\n")));
   } else {
     session.terminal.write(lines);
+  }
+  if (leaves_out) {
+    session.terminal.warn(session.say(
+        "these are the records alone; for outcomes and learned edges too, use: errkb export --all",
+        "这里只有记录；要连同结果和学到的关系一起导出，请用：errkb export --all"));
   }
   return found;
 }

@@ -241,6 +241,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "db_import": fallible(DB, SOURCES, c_size_t, TEXT_OUT),
     "db_check": fallible(DB, SOURCES, c_size_t, TEXT, TEXT_OUT),
     "db_export": fallible(DB, TEXTS, c_size_t, TEXT_OUT),
+    "db_export_all": fallible(DB, TEXT_OUT),
     "db_remove": fallible(DB, TEXT),
     "db_list": fallible(DB, TEXT, TEXT_OUT),
     "db_describe": fallible(DB, TEXT, TEXT, TEXT_OUT),

@@ -161,6 +161,8 @@ class Imported(Result):
     replaced: int
     outcomes_added: int
     outcomes_known: int
+    logs_added: int
+    logs_known: int
 
 
 class Checked(Result):

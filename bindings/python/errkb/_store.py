@@ -198,6 +198,10 @@ class Store:
         """These records, or with no ids all the user's own, as JSON Lines."""
         return self._text("export", *c_texts(ids))
 
+    def export_all(self) -> str:
+        """A backup of records, outcomes and all that was learned, for `import_records`."""
+        return self._text("export_all")
+
     def remove(self, id: str) -> None:
         call("db_remove", self._handles().db, c_text(id), lang=self._language())
 
