@@ -16,6 +16,16 @@ void print_own_failure(Session& session, const char* code, const std::exception&
   session.print_if_json(json.dump(-1, ' ', true, Json::error_handler_t::replace));
 }
 
+extern "C" void let_write_fail(int /*signal*/) {}
+
+/// A write past `ulimit -f` then fails as on a full disk. A handler, unlike SIG_IGN, does not pass
+/// to the commands that errkb runs.
+void outlive_file_size_limit() {
+  if (std::signal(SIGXFSZ, let_write_fail) == SIG_IGN) {
+    static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  }
+}
+
 int run(Session& session, std::vector<std::string> arguments) {
   try {
     return parse_arguments(session, std::move(arguments))(session);
@@ -39,6 +49,7 @@ int run(Session& session, std::vector<std::string> arguments) {
 
 int main(int argc, char** argv) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  outlive_file_size_limit();
   Session session;
   int status = found;
   try {

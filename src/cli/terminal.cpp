@@ -119,14 +119,16 @@ void Terminal::show_status(std::string_view line) {
 
 void Terminal::flush() {
   if (interactive_ && !buffer_.empty()) show_status({});
-  const int error = write_all(STDOUT_FILENO, buffer_);
+  const int error =
+      write_error_ != 0 ? std::exchange(write_error_, 0) : write_all(STDOUT_FILENO, buffer_);
   buffer_.clear();
   if (error != 0 && (error != EPIPE || !outlives_reader_)) throw OutputFailure{error};
 }
 
 void Terminal::warn(std::string_view message) {
   show_status({});
-  write_all(STDOUT_FILENO, std::exchange(buffer_, {}));
+  if (write_error_ == 0) write_error_ = write_all(STDOUT_FILENO, buffer_);
+  buffer_.clear();
   std::string text = "errkb: ";
   for (const std::string_view line : lines_of(message)) text += printable(line) + '\n';
   write_all(STDERR_FILENO, text);

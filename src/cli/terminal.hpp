@@ -55,6 +55,7 @@ class Terminal {
 
  private:
   std::string buffer_;
+  int write_error_ = 0;  // From a warning's write, for the next flush to throw.
   bool interactive_;
   bool colour_;
   bool has_status_ = false;
