@@ -88,8 +88,12 @@ typedef struct errkb_db_options {
   const char* rules_dir;
   /* How long a call waits for another process's lock before ERRKB_ERROR_BUSY. 0: 30 seconds. */
   unsigned lock_wait_ms;
+  /* Non-zero: where the store cannot be read, a matcher goes by the catalog alone, and is never
+   * current. Its reports name the cause as a problem (a verdict, as a warning), and warn of a cache
+   * that was damaged or cannot be written. Other calls on such a store still fail. */
+  int best_effort;
 } errkb_db_options;
-#define ERRKB_DB_OPTIONS_INIT {sizeof(errkb_db_options), 0, NULL, NULL, NULL, 0}
+#define ERRKB_DB_OPTIONS_INIT {sizeof(errkb_db_options), 0, NULL, NULL, NULL, 0, 0}
 
 /* `path` is the user's store; NULL means $ERRKB_DB, else errkb/store.db in the XDG data folder.
  * The first write creates it. Each call on the handle sees the store as it then is. */

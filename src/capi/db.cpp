@@ -51,7 +51,8 @@ errkb_status errkb_db_open(const char* path, const errkb_db_options* options, er
          .catalog_folder = optional_text(chosen.catalog_dir),
          .builtin = with_catalog ? &catalog::builtin() : nullptr,
          .rules_folder = optional_text(chosen.rules_dir),
-         .lock_wait_ms = chosen.lock_wait_ms})};
+         .lock_wait_ms = chosen.lock_wait_ms,
+         .best_effort = chosen.best_effort != 0})};
   };
   return guarded(error, open, db);
 }
@@ -219,7 +220,7 @@ errkb_status errkb_matcher_new(const errkb_db* db, const errkb_matcher_options* 
   const auto compile = [&] {
     const errkb_matcher_options chosen = read_options(options);
     store::Stamp stamp(required(db, "db").base.store().path());
-    auto compiled = std::make_shared<const engine::CompiledKnowledge>(db->base.now());
+    auto compiled = std::make_shared<const engine::CompiledKnowledge>(db->base.for_matching());
     engine::require_sound_rules(compiled);
     if (chosen.test_builtin_rules != 0) engine::require_sound_builtin_rules(compiled->knowledge);
     *matcher = new errkb_matcher{std::move(compiled), std::move(stamp)};
@@ -229,7 +230,11 @@ errkb_status errkb_matcher_new(const errkb_db* db, const errkb_matcher_options* 
 
 int errkb_matcher_is_current(const errkb_matcher* matcher) {
   bool is_current = false;
-  guarded(nullptr, [&] { is_current = required(matcher, "matcher").stamp.is_current(); });
+  guarded(nullptr, [&] {
+    // A lock ends without a trace in the file.
+    is_current = required(matcher, "matcher").stamp.is_current() &&
+                 !matcher->compiled->knowledge.store_failure;
+  });
   return is_current ? 1 : 0;
 }
 

@@ -40,8 +40,8 @@ class Scans {
  public:
   explicit Scans(Session session)
       : session_(std::move(session)),
-        diagnosis_(session_, {.mode = ERRKB_MODE_DIAGNOSE}),
-        search_(session_, {.mode = ERRKB_MODE_SCAN}) {
+        diagnosis_(session_, {.mode = ERRKB_MODE_DIAGNOSE, .needs_store = true}),
+        search_(session_, {.mode = ERRKB_MODE_SCAN, .needs_store = true}) {
     for (Scan* scan : {&diagnosis_, &search_}) {
       session_.call(errkb_scanner_start_input, scan->scanner(), "output");
     }
@@ -86,7 +86,7 @@ std::unique_ptr<Scans> open_scans(const Session& session) {
 
 std::optional<Failure> refusal_of(Session session) {
   try {
-    Scan(session, {.mode = ERRKB_MODE_DIAGNOSE}).scanner();
+    Scan(session, {.mode = ERRKB_MODE_DIAGNOSE, .needs_store = true}).scanner();
   } catch (const Failure& failure) {
     return failure;
   }

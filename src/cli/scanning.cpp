@@ -74,8 +74,10 @@ Scan::Scan(Session& session, Plan plan)
 
 errkb_scanner* Scan::scanner() {
   if (!scanner_) {
-    scanner_ = session_->make(errkb_scanner_free, errkb_scanner_new, session_->new_matcher().get(),
-                              &options_);
+    // Following would tell of a missing store only when it ends.
+    const bool best_effort = !plan_.needs_store && !session_->options.follow;
+    scanner_ = session_->make(errkb_scanner_free, errkb_scanner_new,
+                              session_->new_matcher(best_effort).get(), &options_);
   }
   return scanner_.get();
 }

@@ -17,6 +17,7 @@ class Scan {
     errkb_mode mode;
     std::function<void(const errkb_hit&)> on_hit = {};
     std::optional<errkb_format> output = {};  ///< Written to the terminal as it comes.
+    bool needs_store = false;  ///< Fail sooner than go on without a store that cannot be read.
   };
 
   Scan(Session& session, Plan plan);

@@ -34,17 +34,19 @@ void Session::fail(errkb_status status, const errkb_error& error) const {
                 errkb_error_json(&error, language())};
 }
 
-Owned<errkb_db> Session::open_db(unsigned lock_wait_ms) const {
+Owned<errkb_db> Session::open_db(unsigned lock_wait_ms, bool best_effort) const {
   errkb_db_options chosen = ERRKB_DB_OPTIONS_INIT;
   chosen.lock_wait_ms = lock_wait_ms;
+  chosen.best_effort = best_effort ? 1 : 0;
   chosen.no_builtin = options.no_builtin ? 1 : 0;
   chosen.catalog_dir = options.catalog.c_str();
   chosen.rules_dir = options.rules.c_str();
   return make(errkb_db_close, errkb_db_open, options.db ? options.db->c_str() : nullptr, &chosen);
 }
 
-Owned<errkb_matcher> Session::new_matcher() const {
-  return make(errkb_matcher_free, errkb_matcher_new, open_db().get(), nullptr);
+Owned<errkb_matcher> Session::new_matcher(bool best_effort) const {
+  const Owned<errkb_db> db = open_db(best_effort ? lookups_lock_wait_ms : 0, best_effort);
+  return make(errkb_matcher_free, errkb_matcher_new, db.get(), nullptr);
 }
 
 bool Session::print_if_json(std::string_view json) {

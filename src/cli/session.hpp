@@ -28,6 +28,8 @@ constexpr int interrupted = 130;
 
 /// A server goes on with the records that it has, sooner than wait for a locked store.
 constexpr unsigned servers_lock_wait_ms = 1000;
+/// After so long, a lookup goes on without the store. A writer shuts it out only while committing.
+constexpr unsigned lookups_lock_wait_ms = 5000;
 
 struct Options {
   std::optional<std::string> db;
@@ -108,8 +110,8 @@ class Session : public client::Calls<Session> {
     return [this](const auto&... parts) { return say(parts...); };
   }
 
-  [[nodiscard]] Owned<errkb_db> open_db(unsigned lock_wait_ms = 0) const;
-  [[nodiscard]] Owned<errkb_matcher> new_matcher() const;
+  [[nodiscard]] Owned<errkb_db> open_db(unsigned lock_wait_ms = 0, bool best_effort = false) const;
+  [[nodiscard]] Owned<errkb_matcher> new_matcher(bool best_effort) const;
 
   [[nodiscard]] std::string joined_operands(const char* separator) const;
   /// Passes on the operands, joined; or stdin where there are none, or just "-".

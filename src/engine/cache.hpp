@@ -3,14 +3,18 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "model/error.hpp"
 
 namespace errkb::engine {
 
 /// `origin` is everything, besides errkb's own code, that the bytes depend on. An empty `folder`
-/// means no cache.
+/// means no cache. A damaged file, or one that cannot be written, is described in `trouble`.
 std::string cached(const std::string& folder, std::string_view origin,
-                   const std::function<std::string()>& derive);
+                   const std::function<std::string()>& derive,
+                   std::optional<model::Problem>* trouble = nullptr);
 
 }  // namespace errkb::engine

@@ -176,6 +176,7 @@ model::Report Collector::report(bool partial) {
   }
   for (const auto& [subject, warning] : warnings_) report.warnings.push_back(warning);
   warn_of_unmet_fixes(report);
+  compiled_->add_troubles(report.problems, report.warnings);
   return report;
 }
 

@@ -19,15 +19,17 @@ constexpr std::size_t ids_suggested = 3;
 
 match::FilterDatabase cached_filters(const std::string& folder,
                                      const std::vector<model::Outline>& records,
-                                     match::Source source) {
+                                     match::Source source, std::optional<model::Problem>& trouble) {
   const auto compile = [&] { return match::compile_filters(records, source, match::host_cpu()); };
   if (records.empty()) return compile();
-  const auto loaded = match::FilterDatabase::load(
-      cached(folder, match::filter_origin(records, source), [&] { return compile().serialize(); }));
+  const auto loaded = match::FilterDatabase::load(cached(
+      folder, match::filter_origin(records, source), [&] { return compile().serialize(); },
+      &trouble));
   return loaded ? *loaded : compile();
 }
 
-std::vector<match::Layer> compile_layers(const Knowledge& knowledge) {
+std::vector<match::Layer> compile_layers(const Knowledge& knowledge,
+                                         std::optional<model::Problem>& cache_trouble) {
   std::vector<match::Layer> layers;
   for (const Knowledge::Layer& layer : knowledge.layers) {
     std::vector<model::Outline> records = layer.records->outlines();
@@ -35,7 +37,8 @@ std::vector<match::Layer> compile_layers(const Knowledge& knowledge) {
       // The built-in filters do not load under another version of Hyperscan.
       auto loaded = layer.compiled != nullptr ? match::FilterDatabase::load(layer.compiled->*built)
                                               : std::nullopt;
-      return loaded ? *loaded : cached_filters(knowledge.cache_folder, records, source);
+      return loaded ? *loaded
+                    : cached_filters(knowledge.cache_folder, records, source, cache_trouble);
     };
     match::FilterDatabase patterns =
         filters(match::Source::patterns, &BuiltinCatalog::pattern_filters);
@@ -98,7 +101,13 @@ std::vector<std::string> Knowledge::ids() const {
 }
 
 CompiledKnowledge::CompiledKnowledge(Knowledge records)
-    : knowledge(std::move(records)), matcher(compile_layers(knowledge)) {}
+    : knowledge(std::move(records)), matcher(compile_layers(knowledge, cache_warning)) {}
+
+void CompiledKnowledge::add_troubles(std::vector<model::Problem>& problems,
+                                     std::vector<model::Problem>& warnings) const {
+  if (knowledge.store_failure) problems.insert(problems.begin(), *knowledge.store_failure);
+  if (cache_warning && knowledge.warns_of_cache) warnings.push_back(*cache_warning);
+}
 
 std::shared_ptr<const store::Snapshot> read_catalog(const std::string& folder) {
   return store::Snapshot::of_documents(
@@ -108,7 +117,7 @@ std::shared_ptr<const store::Snapshot> read_catalog(const std::string& folder) {
 
 KnowledgeBase::KnowledgeBase(const Options& options)
     : store_(options.store_path, options.lock_wait_ms) {
-  store_.require_store_or_nothing();
+  catalog_.warns_of_cache = options.best_effort;
   catalog_.cache_folder = options.cache_folder;
   if (!options.rules_folder.empty()) catalog_.rulebook = read_rulebook(options.rules_folder);
   if (!options.catalog_folder.empty()) {
@@ -118,6 +127,8 @@ KnowledgeBase::KnowledgeBase(const Options& options)
         {store::Snapshot::over_image("the built-in catalog", options.builtin->store_image),
          Origin::catalog, options.builtin});
   }
+  is_store_optional_ = options.best_effort && !catalog_.layers.empty();
+  if (!is_store_optional_) store_.require_store_or_nothing();
 }
 
 Knowledge KnowledgeBase::now() const {
@@ -126,6 +137,19 @@ Knowledge KnowledgeBase::now() const {
     knowledge.layers.push_back({std::move(records), Origin::user});
   }
   return knowledge;
+}
+
+Knowledge KnowledgeBase::for_matching() const {
+  try {
+    return now();
+  } catch (const Error& error) {
+    if (!is_store_optional_) throw;
+    Knowledge knowledge = catalog_;
+    knowledge.store_failure = {
+        say("{}. This result goes by the catalog alone, without your records and outcomes",
+            "{}。本结果仅依据记录目录，未使用你的记录和反馈结果", error.summary())};
+    return knowledge;
+  }
 }
 
 model::Json KnowledgeBase::import_records(const std::vector<intake::Source>& sources) const {

@@ -3,12 +3,14 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "intake/source.hpp"
 #include "match/matcher.hpp"
+#include "model/error.hpp"
 #include "store/store.hpp"
 
 namespace errkb::engine {
@@ -47,13 +49,21 @@ struct Knowledge {
   std::vector<Layer> layers;                      ///< The bottom one first.
   std::string cache_folder;                       ///< Empty for no cache.
   std::shared_ptr<const Rulebook> rulebook = {};  ///< Null for the built-in rules alone.
+  /// Why the user's store is not among the layers.
+  std::optional<model::Problem> store_failure = {};
+  bool warns_of_cache = false;
 };
 
 /// Knowledge ready to search with. Immutable, so threads share it.
 struct CompiledKnowledge {
   explicit CompiledKnowledge(Knowledge records);
 
+  /// Adds what went wrong with the store and the cache to a report's lists.
+  void add_troubles(std::vector<model::Problem>& problems,
+                    std::vector<model::Problem>& warnings) const;
+
   Knowledge knowledge;
+  std::optional<model::Problem> cache_warning;
   match::Matcher matcher;
 };
 
@@ -69,11 +79,14 @@ class KnowledgeBase {
     const BuiltinCatalog* builtin = nullptr;  ///< Must outlive everything made from it.
     std::string rules_folder = {};
     unsigned lock_wait_ms = 0;  ///< 0 for the default.
+    bool best_effort = false;   ///< As errkb.h has it.
   };
 
   explicit KnowledgeBase(const Options& options);
 
   [[nodiscard]] Knowledge now() const;
+  /// As now(), but with `best_effort` a store that cannot be read is left out.
+  [[nodiscard]] Knowledge for_matching() const;
   [[nodiscard]] const store::StoreFile& store() const { return store_; }
   [[nodiscard]] model::Json import_records(const std::vector<intake::Source>& sources) const;
   void remove(const std::string& id) const;
@@ -82,6 +95,7 @@ class KnowledgeBase {
  private:
   store::StoreFile store_;
   Knowledge catalog_;
+  bool is_store_optional_ = false;
 };
 
 }  // namespace errkb::engine

@@ -13,7 +13,7 @@
 struct Fixture {
   Fixture() {
     REQUIRE(mkdtemp(folder.data()) != nullptr);
-    const errkb_db_options options{sizeof options, 1, nullptr, "", nullptr, 0};
+    const errkb_db_options options{sizeof options, 1, nullptr, "", nullptr, 0, 0};
     REQUIRE(errkb_db_open((folder + "/store.db").c_str(), &options, &db, nullptr) == ERRKB_OK);
     import_json(R"json([
       {"id": "app/queue-full", "signature": "queue mail is full", "signature_zh": "队列已满",

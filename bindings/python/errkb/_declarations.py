@@ -99,6 +99,7 @@ class DbOptions(Structure):
         ("cache_dir", c_char_p),
         ("rules_dir", c_char_p),
         ("lock_wait_ms", c_uint),
+        ("best_effort", c_int),
     )
 
 
