@@ -1,10 +1,9 @@
 import json
-import sqlite3
 import subprocess
-from contextlib import closing
 
 import pytest
 from conftest import record
+from storing import turn_into_first_format
 
 NAME = "app/queue-full"
 FIXES = [
@@ -119,10 +118,7 @@ def test_eight_processes_reporting_at_once_lose_none(errkb):
 
 
 def test_an_older_store_is_read_as_it_is_and_migrated_by_a_write(errkb):
-    with closing(sqlite3.connect(errkb.store)) as connection:
-        for table in ("outcomes", "learned_logs", "learned_edges", "seals"):
-            connection.execute(f"DROP TABLE {table}")
-        connection.execute("PRAGMA user_version = 1")
+    turn_into_first_format(errkb.store)
     before = errkb.store.read_bytes()
     assert fixes(errkb)["first"]["reports"] == 0
     assert errkb.store.read_bytes() == before

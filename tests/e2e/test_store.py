@@ -5,11 +5,7 @@ from contextlib import closing
 
 import pytest
 from conftest import record
-
-
-def sql(path, script):
-    with closing(sqlite3.connect(path)) as connection:
-        connection.executescript(script)
+from storing import files_in, sql
 
 
 def newer(path):
@@ -54,7 +50,7 @@ def without_a_table(path):
 def test_a_store_that_is_not_usable_is_refused_untouched(errkb, spoil, cause):
     errkb.add(record())
     spoil(errkb.store)
-    before = {path: path.read_bytes() for path in errkb.store.parent.iterdir()}
+    before = files_in(errkb.store.parent)
     for command in (
         ["match", "x"],
         ["list"],
@@ -63,7 +59,7 @@ def test_a_store_that_is_not_usable_is_refused_untouched(errkb, spoil, cause):
     ):
         message = errkb(*command, status=2).err
         assert cause in message and str(errkb.store) in message
-    assert {path: path.read_bytes() for path in errkb.store.parent.iterdir()} == before
+    assert files_in(errkb.store.parent) == before
 
 
 def test_a_read_never_creates_or_writes_the_store(errkb):
