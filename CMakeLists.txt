@@ -4,11 +4,11 @@ file(STRINGS include/errkb.h version REGEX "#define ERRKB_VERSION ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
 include(cmake/missing.cmake)
 errkb_require_tools()
+include(cmake/sanitizers.cmake)
 project(errkb VERSION ${version} DESCRIPTION "Error-signature knowledge base" LANGUAGES C CXX)
 
 option(ERRKB_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(ERRKB_UNITY "Compile a layer as one file: quicker from scratch, slower after an edit" ON)
-option(ERRKB_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -26,10 +26,6 @@ add_compile_options(-Wall -Wextra -Wshadow $<$<CXX_COMPILER_ID:GNU>:-Wno-restric
 # GCC 13 takes a reference into an object for one into the temporary key that it was found by.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
   add_compile_options(-Wno-dangling-reference)
-endif()
-if(ERRKB_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -Og -g1 -D_GLIBCXX_ASSERTIONS)
-  add_link_options(-fsanitize=address,undefined)
 endif()
 
 include(GNUInstallDirs)
