@@ -86,20 +86,25 @@ errkb_status status_of_current_exception(errkb_error** error) noexcept {
 
 void refuse(const model::Text& cause) { throw Error(Fault::argument, cause); }
 
+void require_real(std::size_t count, std::size_t item_bytes, const char* name) {
+  constexpr std::uint64_t largest_address_space = std::uint64_t{1} << 56U;
+  if (count > std::min<std::uint64_t>(largest_address_space, PTRDIFF_MAX) / item_bytes) {
+    refuse(model::say("the length of `{}` is negative, or more than any memory holds",
+                      "`{}` 的长度为负数，或超出了任何内存的容量", name));
+  }
+}
+
 std::string_view required_bytes(const void* bytes, std::size_t length) {
   if (length == 0) return "";
-  if (length > static_cast<std::size_t>(PTRDIFF_MAX)) {
-    refuse(model::say("`length` is negative", "`length` 为负数"));
-  }
-  return {&required(static_cast<const char*>(bytes), "bytes"), length};
+  return {required_list(static_cast<const char*>(bytes), length, "bytes").data(), length};
 }
 
 std::vector<std::string> required_texts(const char* const* texts, std::size_t count,
                                         const char* name) {
   std::vector<std::string> list;
   list.reserve(std::min<std::size_t>(count, 1024));  // The count is not yet to be trusted.
-  for (std::size_t index = 0; index < count; ++index) {
-    list.push_back(required_text((&required(texts, name))[index], name));
+  for (const char* text : required_list(texts, count, name)) {
+    list.push_back(required_text(text, name));
   }
   return list;
 }

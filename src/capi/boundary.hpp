@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "engine/knowledge.hpp"
@@ -33,6 +34,16 @@ template <class Value>
 Value& required(Value* pointer, const char* name) {
   if (pointer == nullptr) refuse(model::say("`{}` must not be NULL", "`{}` 不能为 NULL", name));
   return *pointer;
+}
+
+/// Refuses a count of items that no memory could hold, as a negative number cast to size_t is.
+void require_real(std::size_t count, std::size_t item_bytes, const char* name);
+
+template <class Item>
+std::span<Item> required_list(Item* items, std::size_t count, const char* name) {
+  if (count == 0) return {};
+  require_real(count, sizeof(Item), name);  // NOLINT(bugprone-sizeof-expression): any kind of item.
+  return {&required(items, name), count};
 }
 
 inline std::string required_text(const char* text, const char* name) {
@@ -77,7 +88,7 @@ Options read_options(const Options* given) {
   const std::size_t size = given->struct_size;
   // A struct of zeros means the defaults, but one with fields set and no size is a mistake.
   if (size == 0 && all_zero(bytes, sizeof(Options))) return options;
-  if (size < sizeof(std::size_t) || size > largest_plausible) {
+  if (size == 0 || size % alignof(Options) != 0 || size > largest_plausible) {
     refuse(model::say("`struct_size` is not set; start from the options' _INIT",
                       "未设置 `struct_size`；请用选项对应的 _INIT 初始化"));
   }

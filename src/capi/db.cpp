@@ -26,9 +26,8 @@ constexpr unsigned default_graph_depth = 3;
 
 std::vector<intake::Source> read_sources(const errkb_source* sources, std::size_t count) {
   std::vector<intake::Source> list;
-  if (count == 0) return list;
-  const std::span given(&required(sources, "sources"), count);
-  std::ranges::transform(given, std::back_inserter(list), read_source);
+  std::ranges::transform(required_list(sources, count, "sources"), std::back_inserter(list),
+                         read_source);
   return list;
 }
 

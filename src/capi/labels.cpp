@@ -24,9 +24,7 @@ engine::LabellingOptions labelling_options(const errkb_scanner_options& options)
 
 engine::Messages read_messages(const void* bytes, const std::uint64_t* offsets, std::size_t count) {
   if (count == 0) return {};
-  if (count >= PTRDIFF_MAX / sizeof *offsets) {
-    refuse(model::say("`count` is negative", "`count` 为负数"));
-  }
+  require_real(count, sizeof *offsets, "offsets");
   const std::span<const std::uint64_t> all(&required(offsets, "offsets"), count + 1);
   if (const auto fall = std::ranges::is_sorted_until(all); fall != all.end()) {
     refuse(model::say("`offsets[{}]` is less than the offset before it",

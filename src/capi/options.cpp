@@ -91,6 +91,7 @@ engine::Scanner::Options scanning_options(const errkb_scanner_options& options) 
 engine::Diagnoser::Options diagnosing_options(const errkb_scanner_options& options) {
   refuse_hit_options(options, "ERRKB_MODE_DIAGNOSE");
   number_in(options.least_severity, ERRKB_SEVERITY_ERROR, "least_severity");
+  list_format_of(options);
   return {circumstances_of(options), optional_text(options.encoding),
           engine::read_bounds(optional_text(options.since), optional_text(options.until),
                               optional_text(options.nodes)),

@@ -180,11 +180,11 @@ errkb_status errkb_reports_recurring(const errkb_report* const* reports, size_t 
                                      errkb_error** error) {
   const auto compare = [&] {
     std::vector<const model::Verdict*> verdicts;
-    for (std::size_t index = 0; index < count; ++index) {
-      const auto& verdict =
-          required((&required(reports, "reports"))[index], "reports").report.verdict;
+    for (const errkb_report* report : required_list(reports, count, "reports")) {
+      const auto& verdict = required(report, "reports").report.verdict;
       if (!verdict) {
-        refuse(model::say("report {} is not of a diagnosis", "第 {} 个报告不是诊断结果", index));
+        refuse(model::say("report {} is not of a diagnosis", "第 {} 个报告不是诊断结果",
+                          verdicts.size()));
       }
       verdicts.push_back(&*verdict);
     }
