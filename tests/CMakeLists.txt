@@ -21,6 +21,7 @@ foreach(layer pattern text match rank evidence input summary)
 endforeach()
 target_link_libraries(summary_tests PRIVATE errkb_draft)
 errkb_tests(capi errkb nlohmann_json::nlohmann_json Threads::Threads)
+errkb_tests(threads errkb Threads::Threads)
 
 # Built against the installed package by e2e/test_install.py; listed here for the linter.
 add_executable(first_match EXCLUDE_FROM_ALL install/first_match.c)
@@ -31,3 +32,5 @@ file(GLOB viewer_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/viewe
 add_executable(viewer EXCLUDE_FROM_ALL ${viewer_sources})
 target_compile_definitions(viewer PRIVATE _GNU_SOURCE)
 target_link_libraries(viewer PRIVATE errkb ncursesw Threads::Threads)
+
+add_subdirectory(fuzz)

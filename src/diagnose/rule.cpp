@@ -1,6 +1,8 @@
 #include "diagnose/rule.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 #include <mutex>
 #include <nlohmann/json.hpp>
 
@@ -56,8 +58,10 @@ bool fits(const Condition::Capture& test, const Event& event) {
   const std::string* value = model::find_capture(event.hit.captures, test.name);
   if (value == nullptr) return false;
   if (!test.pattern.empty()) return pattern_for(test.pattern).matches(*value);
-  const double number = evidence::leading_number(*value);
-  return number >= test.min.value_or(0) && number <= test.max.value_or(number);
+  double number = 0;
+  const auto read = std::from_chars(value->data(), value->data() + value->size(), number);
+  return read.ec == std::errc() && std::isfinite(number) && number >= test.min.value_or(number) &&
+         number <= test.max.value_or(number);
 }
 
 void check_names(const Rule& rule, std::vector<model::Problem>& problems) {

@@ -23,10 +23,9 @@ std::optional<Counter> CounterReader::read(std::string_view line) {
   const std::string_view name = model::trimmed(line.substr(0, colon));
   const std::string_view digits = model::trimmed(line.substr(colon + 1), " \t.");
   std::uint64_t value = 0;
-  if (name.empty() || digits.empty() ||
-      !std::ranges::all_of(name, [](char byte) { return model::is_word(byte); }) ||
-      std::from_chars(digits.data(), digits.data() + digits.size(), value).ptr !=
-          digits.data() + digits.size()) {
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
+  if (error != std::errc() || end != digits.end() || name.empty() ||
+      !std::ranges::all_of(name, [](char byte) { return model::is_word(byte); })) {
     return {};
   }
   return Counter{port_, std::string(name), value};

@@ -1,6 +1,7 @@
 #include "rank/conditions.hpp"
 
 #include <charconv>
+#include <cmath>
 #include <map>
 
 #include "kb/files.hpp"
@@ -150,9 +151,8 @@ class Judge {
     if (test.pattern.empty()) {
       double number = 0;
       const char* end = value->data() + value->size();
-      if (value->empty() || std::from_chars(value->data(), end, number).ptr != end) {
-        return {Truth::unknown};
-      }
+      const auto [stop, error] = std::from_chars(value->data(), end, number);
+      if (error != std::errc() || stop != end || std::isnan(number)) return {Truth::unknown};
       holds = number >= test.min.value_or(number) && number <= test.max.value_or(number);
     } else {
       holds = pattern::Pattern(pattern::whole_text(test.pattern)).matches(*value);

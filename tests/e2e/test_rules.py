@@ -53,6 +53,19 @@ def test_a_users_rule_decides(errkb):
     assert other["rule"] != "queue-stalls"
 
 
+def test_a_rules_bounds_hold_for_numbers_of_any_size(errkb):
+    errkb.add(record())
+    cases = {"17179869184": True, "2147483648": False, "9" * 400: False, "info": False}
+    tests = [
+        {"files": {"a.log": [f"queue {size} is full"]}, "applies": applies, "expect": {}}
+        for size, applies in cases.items()
+    ]
+    when = {"full": {"seen": "app/queue-full", "captures": {"queue": {"min": 2**32}}}}
+    errkb.write("rules/mine.json", rule(when=when, tests=tests))
+    verdict = errkb.json("diagnose", "--rules", "rules", stdin="queue 4294967296 is full")
+    assert verdict["rule"] == "queue-stalls"
+
+
 @pytest.mark.parametrize(
     ("changes", "complaint"),
     [

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "evidence/counters.hpp"
 #include "evidence/line_prefix.hpp"
 #include "evidence/path_origin.hpp"
 
@@ -110,4 +111,10 @@ TEST_CASE("a path names a node only where that is likely") {
         Names{"node-02", "", ""});
   CHECK(nodes_of({"oak12/syslog", "oak13/syslog", "x/birch_dmesg"}, {"birch"}) ==
         Names{"oak12", "oak13", "birch"});
+}
+
+TEST_CASE("a number too large for a counter is no reading, rather than 0") {
+  CounterReader reader;
+  CHECK(reader.read("rx_pause: 18446744073709551615").value_or(Counter()).value == UINT64_MAX);
+  CHECK_FALSE(reader.read("rx_pause: 18446744073709551616"));
 }
