@@ -58,6 +58,13 @@ Json parse_leniently(std::string text) {
   return Json::parse(text, nullptr, false);
 }
 
+bool is_nested_over(const Json& json, std::size_t depth) {
+  if (!json.is_structured()) return false;
+  return depth == 0 || std::any_of(json.begin(), json.end(), [&](const Json& item) {
+           return is_nested_over(item, depth - 1);
+         });
+}
+
 std::string dump(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }

@@ -18,6 +18,8 @@ struct BadMember {
 /// A discarded value where the text is no JSON. Editors pass on what a log holds, so a lone
 /// surrogate becomes U+FFFD and a byte that is not UTF-8 "?": neither moves a later column.
 Json parse_leniently(std::string text);
+/// Copying or writing a value takes a stack frame for each level.
+bool is_nested_over(const Json& json, std::size_t depth);
 std::string dump(const Json& json);
 
 /// Follows a path such as "textDocument.uri". Null where it leads nowhere.

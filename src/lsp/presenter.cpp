@@ -10,6 +10,7 @@ namespace {
 constexpr int severity_error = 1;
 constexpr int severity_warning = 2;
 constexpr int severity_information = 3;
+constexpr int symbol_string = 15;
 constexpr int symbol_event = 24;
 
 constexpr std::size_t most_matches = 3;
@@ -94,7 +95,7 @@ Json Presenter::links_of_root() const {
   return links;
 }
 
-Json Presenter::diagnostic_of(const Mark& mark) const {
+Json Presenter::diagnostic_of(const Mark& mark, bool with_links) const {
   const std::string label = label_of(mark);
   Json json;
   json["range"] = range_of(mark.span);
@@ -103,6 +104,7 @@ Json Presenter::diagnostic_of(const Mark& mark) const {
   json["message"] =
       label.empty() ? cause_of(mark) : library_->say("{}: {}", "{}：{}", label, cause_of(mark));
   if (std::string id = mark.id(); !id.empty()) json["code"] = std::move(id);
+  if (!with_links) return json;
   if (mark.role == Role::root) {
     json["relatedInformation"] = links_of_root();
   } else if (mark.role == Role::symptom && root_) {
@@ -111,28 +113,40 @@ Json Presenter::diagnostic_of(const Mark& mark) const {
   return json;
 }
 
-Json Presenter::diagnostics() const {
+/// On the whole document.
+Json Presenter::note(int severity, const std::string& message) const {
+  return {{"range", range_of({0, 0})},
+          {"severity", severity},
+          {"source", "errkb"},
+          {"message", message}};
+}
+
+Json Presenter::diagnostics(bool with_links) const {
   const Selection selection = marks_.select(library_->settings().diagnostic_limit);
   Json list = Json::array();
-  for (const Mark& mark : selection.marks) list.push_back(diagnostic_of(mark));
+  for (const Mark& mark : selection.marks) list.push_back(diagnostic_of(mark, with_links));
+  for (const Json& problem : member(analysis_->verdict(), "problems")) {
+    list.push_back(
+        note(severity_warning, library_->say("Not read: {}. Try errkb diagnose on the file.",
+                                             "未读取：{}。可以对该文件运行 errkb diagnose。",
+                                             text_or_empty(problem, "message"))));
+  }
   if (selection.left_out == 0) return list;
   const char* english = selection.left_out == 1
                             ? "{} more line is not marked; errkb scan lists all."
                             : "{} more lines are not marked; errkb scan lists all.";
-  list.push_back({{"range", range_of({0, 0})},
-                  {"severity", severity_information},
-                  {"source", "errkb"},
-                  {"message", library_->say(english, "另有 {} 行未标出；errkb scan 可列出全部。",
-                                            selection.left_out)}});
+  list.push_back(note(
+      severity_information,
+      library_->say(english, "另有 {} 行未标出；errkb scan 可列出全部。", selection.left_out)));
   return list;
 }
 
-Json Presenter::symbols(bool as_hierarchy) const {
+Json Presenter::symbols(bool as_hierarchy, bool as_events) const {
   Json list = Json::array();
   for (const Mark& mark : marks_.select(library_->settings().diagnostic_limit).marks) {
     const std::string id = mark.id();
     Json symbol = {{"name", id.empty() ? library_->say("unknown error", "未知错误") : id},
-                   {"kind", symbol_event}};
+                   {"kind", as_events ? symbol_event : symbol_string}};
     if (as_hierarchy) {
       const Span line = document_->span_of_line(mark.line);
       symbol["detail"] = label_of(mark);

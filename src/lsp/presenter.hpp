@@ -10,8 +10,8 @@ class Presenter {
  public:
   Presenter(const Library& library, std::string uri, const Document& document, Analysis& analysis);
 
-  [[nodiscard]] Json diagnostics() const;
-  [[nodiscard]] Json symbols(bool as_hierarchy) const;
+  [[nodiscard]] Json diagnostics(bool with_links) const;
+  [[nodiscard]] Json symbols(bool as_hierarchy, bool as_events) const;
   /// Null where the line has no mark.
   [[nodiscard]] Json hover(std::size_t line, bool as_markdown) const;
   /// The matches on these lines, one for each of the first few records.
@@ -23,7 +23,8 @@ class Presenter {
   [[nodiscard]] std::string label_of(const Mark& mark) const;
   [[nodiscard]] std::string cause_of(const Mark& mark) const;
   [[nodiscard]] Json links_of_root() const;
-  [[nodiscard]] Json diagnostic_of(const Mark& mark) const;
+  [[nodiscard]] Json diagnostic_of(const Mark& mark, bool with_links) const;
+  [[nodiscard]] Json note(int severity, const std::string& message) const;
   [[nodiscard]] Json match_of(const Mark& mark) const;
 
   const Library* library_;

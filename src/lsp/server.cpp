@@ -12,6 +12,8 @@ constexpr int internal_error = -32603;
 constexpr int server_not_initialized = -32002;
 constexpr int request_failed = -32803;
 
+constexpr std::size_t deepest_message = 64;
+
 struct Refusal {
   int code;
   std::string message;
@@ -78,6 +80,11 @@ void Server::receive(Frame frame) {
   const Json message = parse_leniently(std::get<std::string>(std::move(frame)));
   if (message.is_discarded()) {
     refuse(nullptr, parse_error, library_.say("the message is not JSON", "消息不是 JSON"));
+  } else if (is_nested_over(message, deepest_message)) {
+    const Json& id = member(message, "id");
+    refuse(
+        id.is_string() || id.is_number_integer() ? id : Json(), parse_error,
+        library_.say("the message is nested over {} deep", "消息嵌套超过 {} 层", deepest_message));
   } else {
     dispatch(message);
   }

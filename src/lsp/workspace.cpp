@@ -58,7 +58,9 @@ Json Workspace::initialize(const Json& params) {
   const Json& formats = member(abilities, "hover.contentFormat");
   client_ = {
       .counting = {encoding, !ends_lines_at_lf_alone(text_or_empty(params, "clientInfo.name"))},
-      .shows_markdown = formats.is_null() || lists(formats, "markdown"),
+      .shows_markdown = lists(formats, "markdown"),
+      .shows_links = member(abilities, "publishDiagnostics.relatedInformation") == true,
+      .takes_any_symbol_kind = member(abilities, "documentSymbol.symbolKind.valueSet").is_array(),
       .nests_symbols =
           member(abilities, "documentSymbol.hierarchicalDocumentSymbolSupport") == true,
       .takes_code_actions = member(abilities, "codeAction.codeActionLiteralSupport").is_object()};
@@ -121,7 +123,8 @@ void Workspace::work() {
     try {
       if (!document.analysis) document.analysis.emplace(*library_, document.text);
       if (!document.analysis->advance()) continue;
-      diagnostics = Presenter(*library_, uri, document.text, *document.analysis).diagnostics();
+      diagnostics = Presenter(*library_, uri, document.text, *document.analysis)
+                        .diagnostics(client_.shows_links);
     } catch (const std::exception& failure) {
       document.analysis.reset();
       show(MessageType::error, library_->say("errkb could not read {}: {}", "errkb 无法读取 {}：{}",
@@ -166,7 +169,8 @@ Json Workspace::hover(const Json& params) {
 
 Json Workspace::symbols(const Json& params) {
   const std::optional<Presenter> presenter = presenter_for(params);
-  return presenter ? presenter->symbols(client_.nests_symbols) : Json();
+  return presenter ? presenter->symbols(client_.nests_symbols, client_.takes_any_symbol_kind)
+                   : Json();
 }
 
 Json Workspace::code_actions(const Json& params) {

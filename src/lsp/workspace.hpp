@@ -55,7 +55,9 @@ class Workspace {
 
   struct Client {
     Counting counting;
-    bool shows_markdown = true;
+    bool shows_markdown = false;
+    bool shows_links = false;
+    bool takes_any_symbol_kind = false;
     bool nests_symbols = false;
     bool takes_code_actions = false;
   };

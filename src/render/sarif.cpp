@@ -1,5 +1,6 @@
 #include "render/sarif.hpp"
 
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "model/ascii.hpp"
@@ -14,9 +15,22 @@ const char* level_of(model::Severity severity) {
   return severity == model::Severity::info ? "note" : name_of(severity);
 }
 
-std::string uri_of(std::string_view path) {
+/// A file URI may have no "." or empty segments, nor "..", which only the file system can resolve.
+std::string without_idle_segments(const std::filesystem::path& path) {
+  std::filesystem::path plain;
+  for (const std::filesystem::path& segment : path) {
+    if (segment != "." && !segment.empty()) plain /= segment;
+    if (segment != ".." || path.is_relative()) continue;
+    std::error_code failure;
+    const std::filesystem::path resolved = std::filesystem::canonical(plain, failure);
+    plain = failure ? plain.lexically_normal() : resolved;
+  }
+  return plain.empty() ? path.string() : plain.string();
+}
+
+std::string uri_of(const std::string& file) {
+  const std::string path = without_idle_segments(file);
   std::string uri = path.starts_with('/') ? "file://" : "";
-  while (path.starts_with("./")) path.remove_prefix(2);
   for (const char byte : path.empty() ? "-" : path) {
     const bool is_plain =
         model::is_word(byte) || std::string_view("-./~!").find(byte) != std::string::npos;
@@ -94,10 +108,12 @@ std::string sarif_start() { return R"({"version":"2.1.0","runs":[{"results":[)";
 
 std::string sarif_result(const model::Hit& hit, const model::Record& record,
                          model::Language language) {
+  std::string_view message =
+      std::string_view(hit.text).substr(hit.span.begin, hit.span.end - hit.span.begin);
+  if (message.empty()) message = hit.text;  // A pattern may only look ahead, and match no bytes.
   return model::dump({{"ruleId", record.outline.id},
                       {"level", level_of(record.outline.severity)},
-                      {"message", message_of(std::string_view(hit.text).substr(
-                                      hit.span.begin, hit.span.end - hit.span.begin))},
+                      {"message", message_of(message)},
                       {"locations", location_of(hit.file, {{"startLine", hit.line},
                                                            {"snippet", {{"text", hit.text}}}})},
                       {"properties", {{"signature", record.signature.in(language)}}}});
@@ -113,6 +129,7 @@ std::string sarif_end(const model::Report& report) {
   const Json rest = {
       {"tool",
        {{"driver", {{"name", "errkb"}, {"version", ERRKB_PROJECT_VERSION}, {"rules", rules}}}}},
+      {"columnKind", "unicodeCodePoints"},  // Required, even where no region has columns.
       {"invocations", Json::array({invocation})},
       {"properties", {{"partial", report.partial}}}};
   return "\n]," + model::dump(rest).substr(1) + "]}\n";

@@ -10,6 +10,13 @@ import pytest
 URI = "file:///job.log"
 PATIENCE_S = 120
 ERROR, WARNING, INFORMATION = 1, 2, 3
+ABILITIES = {
+    "textDocument": {
+        "publishDiagnostics": {"relatedInformation": True},
+        "hover": {"contentFormat": ["markdown", "plaintext"]},
+        "documentSymbol": {"symbolKind": {"valueSet": list(range(1, 27))}},
+    }
+}
 
 
 def framed(body):
@@ -87,7 +94,7 @@ class Client:
         return response["result"]
 
     def initialize(self, **params):
-        self.capabilities = self.result("initialize", {"capabilities": {}, **params})[
+        self.capabilities = self.result("initialize", {"capabilities": ABILITIES, **params})[
             "capabilities"
         ]
         self.notify("initialized", {})

@@ -4,7 +4,7 @@ import random
 import subprocess
 
 import pytest
-from lsp_client import PATIENCE_S, URI, framed, server_fixture, span  # noqa: F401
+from lsp_client import ABILITIES, PATIENCE_S, URI, framed, server_fixture, span  # noqa: F401
 
 PARSE, REQUEST, METHOD, PARAMS, EARLY, FAILED = -32700, -32600, -32601, -32602, -32002, -32803
 LOG = "CUDA out of memory\n"
@@ -151,3 +151,30 @@ def test_damaged_sessions_never_crash_the_server(errkb):
         session += message
     done = errkb("lsp", "--no-builtin", stdin=INITIALIZE + session + SHUTDOWN * 9 + EXIT)
     assert done.out.count('"error"') > 500
+
+
+def test_nothing_is_sent_that_the_client_has_not_offered_to_take(server):
+    log = (
+        "[rank1]: torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB\n"
+        "[rank0]: RuntimeError: Connection closed by peer [10.0.0.9]:41\n"
+    )
+    for offers, expected in ({}, (False, "plaintext", 15)), (ABILITIES, (True, "markdown", 24)):
+        client = server().initialize(capabilities=offers)
+        root, _ = client.open(log)
+        hover = client.about("hover", position={"line": 0, "character": 0})
+        symbol = client.about("documentSymbol")[0]
+        assert ("relatedInformation" in root, hover["contents"]["kind"], symbol["kind"]) == expected
+
+
+def test_a_document_that_looks_like_an_archive_says_so(server):
+    (note,) = server().initialize().open("PK\3\4 and so on\nSegmentation fault\n")
+    assert note["message"].startswith("Not read: zip data") and note["range"] == span(0, 0, 0, 0)
+
+
+def test_deep_nesting_is_refused_and_the_server_goes_on(server):
+    client = server().initialize()
+    deep = b"[" * 200_000 + b"]" * 200_000
+    client.write(framed(b'{"jsonrpc":"2.0","id":7,"method":"shutdown","params":%s}' % deep))
+    response = client.response()
+    assert response["id"] == 7 and "nested over 64 deep" in response["error"]["message"]
+    assert client.result("shutdown") is None

@@ -74,6 +74,22 @@ def test_odd_file_names_become_uris(errkb, name):
     assert decoded.endswith(os.fsencode(name).decode(errors="replace"))
 
 
+def test_what_the_schema_cannot_check(errkb):
+    errkb.add(record(), record("app/ahead", r"^(?=jammed \{0\} \[a\]\(1\))"))
+    errkb.write("real/deep/x", "")
+    errkb.write("real/app.log", "queue mail is full\n")
+    (errkb.folder / "link").symlink_to("real/deep")
+    paths = ["./real/.//app.log", f"{errkb.folder}/./link/../app.log", "-"]
+    run = valid_run(errkb, "--no-redact", *paths, stdin="jammed {0} [a](1)\n")
+    assert run["columnKind"] == "unicodeCodePoints"
+    assert [location_of(result)["artifactLocation"]["uri"] for result in run["results"]] == [
+        "real/app.log",
+        (errkb.folder.resolve() / "real/app.log").as_uri(),
+        "-",
+    ]
+    assert run["results"][2]["message"]["text"] == "jammed {{0}} [a] (1)"
+
+
 def test_an_unreadable_path_is_reported_beside_the_other_results(errkb):
     errkb.add(record())
     run = valid_run(errkb, "missing.log", errkb.write("app.log", "queue mail is full\n"), status=2)
