@@ -18,7 +18,8 @@ Collector::Collector(const CompiledKnowledge& compiled, const Options& options)
     : compiled_(&compiled),
       options_(&options),
       findings_(compiled),
-      summariser_(compiled, options.search.wants_unknown) {}
+      summariser_(compiled, options.search.wants_unknown),
+      paste_(compiled.matcher) {}
 
 /// Gives the harvest the log's own name, lines and times.
 void Collector::place(const Log& log, OpenLog& open, Harvest& harvest) {
@@ -48,9 +49,8 @@ void Collector::place(const Log& log, OpenLog& open, Harvest& harvest) {
   open.place.advance({harvest.line_feeds, harvest.last_time, harvest.ends_within_line});
 }
 
-void Collector::take_segment(std::span<model::Hit> hits, const OpenLog& open,
-                             const Announce& announce) {
-  const evidence::TracebackLine traceback = paste_.traceback_at(hits.front());
+void Collector::take_segment(std::span<model::Hit> hits, const evidence::TracebackLine& traceback,
+                             const OpenLog& open, const Announce& announce) {
   // A program's source may quote any message without that error having happened.
   if (traceback.kind == evidence::TracebackLine::Kind::source) return;
   if (options_->redact) std::ranges::for_each(hits, [](model::Hit& hit) { summary::redact(hit); });
@@ -79,11 +79,33 @@ void Collector::take_segment(std::span<model::Hit> hits, const OpenLog& open,
   }
 }
 
+Collector::OpenLog& Collector::open_log(const std::shared_ptr<const Log>& log) {
+  const auto [entry, is_first] = open_logs_.try_emplace(log);
+  if (is_first) entry->second.number = ++logs_opened_;
+  return entry->second;
+}
+
+Paste::Take Collector::taker_for(const std::shared_ptr<const Log>& log, const Announce& announce) {
+  return [this, &log, &announce](std::span<model::Hit> hits,
+                                 const evidence::TracebackLine& traceback) {
+    for (model::Hit& hit : hits) hit.file = log->name;
+    take_segment(hits, traceback, open_log(log), announce);
+  };
+}
+
+void Collector::take_paste(const std::shared_ptr<const Log>& log, const text::Block& block,
+                           Harvest& harvest, const Announce& announce) {
+  place(*log, open_log(log), harvest);
+  paste_.read(block, harvest.hits, taker_for(log, announce));
+}
+
+void Collector::end_paste(const std::shared_ptr<const Log>& log, const Announce& announce) {
+  paste_.end_input(taker_for(log, announce));
+}
+
 void Collector::take(const std::shared_ptr<const Log>& log, Harvest& harvest,
                      const Announce& announce) {
-  const auto [entry, is_first] = open_logs_.try_emplace(log);
-  OpenLog& open = entry->second;
-  if (is_first) open.number = ++logs_opened_;
+  OpenLog& open = open_log(log);
   place(*log, open, harvest);
   if (options_->search.mode == ScanMode::summary) {
     summariser_.take(*log, harvest, open.counts);
@@ -92,16 +114,16 @@ void Collector::take(const std::shared_ptr<const Log>& log, Harvest& harvest,
   std::vector<std::size_t>& starts = harvest.segment_starts;
   starts.push_back(harvest.hits.size());
   for (std::size_t index = 1; index < starts.size(); ++index) {
-    take_segment(std::span(harvest.hits).first(starts[index]).subspan(starts[index - 1]), open,
+    take_segment(std::span(harvest.hits).first(starts[index]).subspan(starts[index - 1]), {}, open,
                  announce);
   }
 }
 
 void Collector::end_log(const std::shared_ptr<const Log>& log) {
+  end_paste(log, {});
   const OpenLog& open = open_logs_[log];
   summariser_.end_log(*log, open.counts, open.place.lines());
   findings_.end_input();
-  paste_.end_input();
   open_logs_.erase(log);
 }
 

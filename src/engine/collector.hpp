@@ -25,10 +25,12 @@ class Collector {
   /// Both must outlive it.
   Collector(const CompiledKnowledge& compiled, const Options& options);
 
-  /// For a lookup, each block before its harvest.
-  void read_paste(const text::Block& block) { paste_.read(block); }
   /// `announce` may be empty. Only a summary may have several logs open at once.
   void take(const std::shared_ptr<const Log>& log, Harvest& harvest, const Announce& announce);
+  /// For a lookup. Some hits wait for a later block, or for end_paste().
+  void take_paste(const std::shared_ptr<const Log>& log, const text::Block& block, Harvest& harvest,
+                  const Announce& announce);
+  void end_paste(const std::shared_ptr<const Log>& log, const Announce& announce);
   void end_log(const std::shared_ptr<const Log>& log);
   void add_problem(model::Problem problem);
   void add_summary(summary::SavedSummary saved);
@@ -53,7 +55,10 @@ class Collector {
   };
 
   void place(const Log& log, OpenLog& open, Harvest& harvest);
-  void take_segment(std::span<model::Hit> hits, const OpenLog& open, const Announce& announce);
+  OpenLog& open_log(const std::shared_ptr<const Log>& log);
+  Paste::Take taker_for(const std::shared_ptr<const Log>& log, const Announce& announce);
+  void take_segment(std::span<model::Hit> hits, const evidence::TracebackLine& traceback,
+                    const OpenLog& open, const Announce& announce);
   void warn_of_unmet_fixes(model::Report& report) const;
 
   const CompiledKnowledge* compiled_;

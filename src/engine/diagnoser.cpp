@@ -180,6 +180,9 @@ void Diagnoser::decide(Progress& progress) {
     progress.content = Content::error_file;
   } else {
     open_log(progress, false);
+    if (!progress.input.is_notebook && text::is_quotation(head)) {
+      blocks_ = text::BlockReader(options_.encoding, text::Wrapping::quoted);
+    }
     blocks_.feed(std::exchange(progress.held, {}), sink_into(progress));
   }
 }

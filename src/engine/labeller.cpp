@@ -39,13 +39,13 @@ class Judge {
         search_(compiled, {.mode = ScanMode::lookup,
                            .least_severity = options.least_severity,
                            .wants_all_hits = false,
-                           .wants_unknown = false}) {}
+                           .wants_unknown = false}),
+        paste_(compiled.matcher) {}
 
   /// Valid until the next call. Null where no record knows the message.
   const model::Hit* best_hit(const Messages& messages, std::size_t index) {
     hits_.clear();
     contenders_.clear();
-    paste_.end_input();
     search_.start(log_);
     const text::BlockReader::Sink sink = [this, index](const text::Block& block) {
       read(block, index);
@@ -53,6 +53,7 @@ class Judge {
     text::BlockReader blocks(encoding_);
     blocks.feed(messages[index], sink);
     blocks.flush(sink);
+    paste_.end_input(taker());
     if (contenders_.empty()) return nullptr;
 
     const rank::Standing& leader = best().standing;
@@ -84,21 +85,20 @@ class Judge {
   }
 
   void read(const text::Block& block, std::size_t index) {
-    paste_.read(block);
     Harvest harvest;
     harvest.line_feeds = block.first_line() - 1;
     search_.search(block, harvest);
     for (const Harvest::Mark& mark : harvest.gave_up) gave_up_.try_emplace(mark.record, index);
-    const std::vector<std::size_t>& starts = harvest.segment_starts;
-    for (std::size_t segment = 0; segment < starts.size(); ++segment) {
-      const std::size_t end =
-          segment + 1 < starts.size() ? starts[segment + 1] : harvest.hits.size();
-      take_segment(std::span(harvest.hits).first(end).subspan(starts[segment]));
-    }
+    paste_.read(block, harvest.hits, taker());
   }
 
-  void take_segment(std::span<model::Hit> hits) {
-    const evidence::TracebackLine traceback = paste_.traceback_at(hits.front());
+  Paste::Take taker() {
+    return [this](std::span<model::Hit> hits, const evidence::TracebackLine& traceback) {
+      take_segment(hits, traceback);
+    };
+  }
+
+  void take_segment(std::span<model::Hit> hits, const evidence::TracebackLine& traceback) {
     if (traceback.kind == evidence::TracebackLine::Kind::source) return;
     for (std::size_t index = 0; index < hits.size(); ++index) {
       const model::Hit& hit = hits[index];

@@ -52,11 +52,13 @@ void Scanner::announce(const model::Hit& hit) {
   if (options_.on_hit && !options_.on_hit(hit)) throw Stop();
 }
 
+Collector::Announce Scanner::announcer() {
+  if (!collecting_.search.wants_all_hits) return {};
+  return [this](const model::Hit& hit) { announce(hit); };
+}
+
 void Scanner::take(const std::shared_ptr<const Log>& log, Harvest& harvest) {
-  collector_.take(log, harvest,
-                  collecting_.search.wants_all_hits
-                      ? Collector::Announce([this](const model::Hit& hit) { announce(hit); })
-                      : Collector::Announce());
+  collector_.take(log, harvest, announcer());
   write_output();
 }
 
@@ -67,17 +69,17 @@ void Scanner::write_output() {
 }
 
 text::BlockReader::Sink Scanner::sink_into(Collector& collector, const Stream& stream,
-                                           bool announce) {
+                                           Collector::Announce announce) {
   if (std::exchange(searched_log_, stream.log.get()) != stream.log.get()) search_.start(stream.log);
-  return [this, &collector, &stream, announce](const text::Block& block) {
-    if (options_.mode == ScanMode::lookup) collector.read_paste(block);
+  return [this, &collector, &stream, announce = std::move(announce)](const text::Block& block) {
     Harvest harvest;
     search_.search(block, harvest);
-    if (announce) {
-      take(stream.log, harvest);
+    if (options_.mode == ScanMode::lookup) {
+      collector.take_paste(stream.log, block, harvest, announce);
     } else {
-      collector.take(stream.log, harvest, {});
+      collector.take(stream.log, harvest, announce);
     }
+    if (&collector == &collector_) write_output();
   };
 }
 
@@ -90,11 +92,13 @@ void Scanner::read(Stream& stream, std::string_view bytes) {
   Harvest arrival;
   arrival.bytes = bytes.size();
   collector_.take(stream.log, arrival, {});
-  stream.blocks.feed(bytes, sink_into(collector_, stream, true));
+  stream.blocks.feed(bytes, sink_into(collector_, stream, announcer()));
 }
 
 void Scanner::end(const Stream& stream) {
-  stream.blocks.flush(sink_into(collector_, stream, true));
+  stream.blocks.flush(sink_into(collector_, stream, announcer()));
+  collector_.end_paste(stream.log, announcer());
+  write_output();
   collector_.end_log(stream.log);
 }
 
@@ -260,7 +264,7 @@ void Scanner::add_summary(const intake::Source& source) {
 model::Report Scanner::peek() {
   Collector ahead = collector_;
   if (!stopped_ && fed_) {
-    const text::BlockReader::Sink sink = sink_into(ahead, *fed_, false);
+    const text::BlockReader::Sink sink = sink_into(ahead, *fed_, {});
     search_.tentatively([&] { fed_->blocks.flush(sink); });
   }
   return ahead.report(true);
@@ -269,15 +273,10 @@ model::Report Scanner::peek() {
 void Scanner::peek_hits(const std::function<void(const model::Hit&, const Collector&)>& on_hit) {
   if (stopped_ || !fed_) return;
   Collector ahead = collector_;
-  if (std::exchange(searched_log_, fed_->log.get()) != fed_->log.get()) search_.start(fed_->log);
-  search_.tentatively([&] {
-    fed_->blocks.flush([&](const text::Block& block) {
-      if (options_.mode == ScanMode::lookup) ahead.read_paste(block);
-      Harvest harvest;
-      search_.search(block, harvest);
-      ahead.take(fed_->log, harvest, [&](const model::Hit& hit) { on_hit(hit, ahead); });
-    });
-  });
+  const Collector::Announce announce = [&](const model::Hit& hit) { on_hit(hit, ahead); };
+  const text::BlockReader::Sink sink = sink_into(ahead, *fed_, announce);
+  search_.tentatively([&] { fed_->blocks.flush(sink); });
+  ahead.end_paste(fed_->log, announce);
 }
 
 model::Report Scanner::finish() {

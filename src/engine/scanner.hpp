@@ -83,9 +83,11 @@ class Scanner {
   void end_fed_input();
   void read_logs(LogSource& source);
   void read_files(const std::vector<std::string>& paths, Watch& watch);
-  text::BlockReader::Sink sink_into(Collector& collector, const Stream& stream, bool announce);
+  text::BlockReader::Sink sink_into(Collector& collector, const Stream& stream,
+                                    Collector::Announce announce);
   void take(const std::shared_ptr<const Log>& log, Harvest& harvest);
   void announce(const model::Hit& hit);
+  Collector::Announce announcer();
   void write_output();
   std::uint32_t index_of(const std::string& id);
   void take_part(Part& part);

@@ -1,12 +1,11 @@
 #include "intake/json_documents.hpp"
 
-#include <unicode/unistr.h>
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <set>
 
+#include "intake/json_slips.hpp"
 #include "model/ascii.hpp"
 #include "text/encoding.hpp"
 
@@ -90,30 +89,41 @@ std::optional<Json> parse(std::string_view text, Place place,
   const std::size_t nul = text.find('\0');
   if (nul == std::string_view::npos && Json::sax_parse(text, &screen)) return Json::parse(text);
   const bool has_nul = nul != std::string_view::npos;
-  place.message = has_nul ? say("not valid JSON: a NUL byte", "不是合法的 JSON：含有 NUL 字节")
+  place.message = has_nul ? say("not valid JSON: a NUL byte, as where UTF-16 was added to UTF-8",
+                                "不是合法的 JSON：含有 NUL 字节，可能是在 UTF-8 之后追加了 UTF-16")
                           : screen.cause();
   place.field = screen.field();
   if (const std::size_t position = has_nul ? nul + 1 : screen.position(); position > 0) {
     const std::string_view before = text.substr(0, position - 1);
+    if (const auto slip = has_nul ? std::nullopt : slip_at(text, before.size())) {
+      place.message = say("not valid JSON: {}", "不是合法的 JSON：{}", *slip);
+    }
+    const auto starts_character = [](unsigned char byte) { return (byte & 0xc0U) != 0x80; };
     place.line = std::max<std::uint64_t>(place.line, 1) +
                  static_cast<std::uint64_t>(std::ranges::count(before, '\n'));
-    place.message = say("{} (column {})", "{}（第 {} 列）", place.message,
-                        before.size() - (before.rfind('\n') + 1) + 1);
+    place.message =
+        say("{} (column {})", "{}（第 {} 列）", place.message,
+            std::ranges::count_if(before.substr(before.rfind('\n') + 1), starts_character) + 1);
   }
   problems.push_back(std::move(place));
   return std::nullopt;
 }
 
-std::string as_utf8(std::string_view bytes) {
-  const text::Encoding encoding = text::detect_encoding({}, bytes, true).value_or(text::Encoding{});
-  std::string text;
-  if (encoding.unit_bytes == 1) {
-    text = bytes;
-  } else {
-    icu::UnicodeString(bytes.data(), static_cast<std::int32_t>(bytes.size()), encoding.name.c_str())
-        .toUTF8String(text);
+/// In UTF-8, with LF for a lone CR, and without the marks that start each of several joined files.
+/// None of these can lie within a JSON string.
+std::string as_plain_text(std::string_view bytes) {
+  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+  std::string text = text::to_utf8(bytes);
+  std::size_t kept = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool starts_line = kept == 0 || text[kept - 1] == '\n';
+    if (starts_line && std::string_view(text).substr(at).starts_with(byte_order_mark)) {
+      at += byte_order_mark.size() - 1;
+    } else {
+      text[kept++] = text[at] == '\r' && text[at + 1] != '\n' ? '\n' : text[at];
+    }
   }
-  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
+  text.resize(kept);
   return text;
 }
 
@@ -147,7 +157,13 @@ void read_json_documents(const std::string& name, std::string_view bytes,
       on_document(std::move(item), place);
     }
   };
-  const std::string decoded = as_utf8(bytes);
+  std::string decoded;
+  try {
+    decoded = as_plain_text(bytes);
+  } catch (const model::Error& error) {
+    problems.push_back({error.summary(), name});
+    return;
+  }
   const std::string_view text = decoded;
   if (!is_json_lines(name, text)) {
     if (!model::trimmed(text).empty() || name.ends_with(".json")) read(text, 0);

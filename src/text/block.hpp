@@ -49,6 +49,8 @@ class Block {
   [[nodiscard]] std::uint64_t first_line() const { return first_line_; }
   [[nodiscard]] std::size_t line_feeds() const { return line_feeds_; }
   [[nodiscard]] bool is_window() const { return is_window_; }
+  /// Whether the text is the raw bytes themselves.
+  [[nodiscard]] bool is_verbatim() const { return !is_wide() && narrow_.is_verbatim(); }
   /// Where in the text a match may start. The rest of a window is context.
   [[nodiscard]] model::Span owned() const { return owned_; }
   /// The first line that is in another encoding than its input, or 0.

@@ -14,6 +14,11 @@ constexpr std::size_t cut_slack_bytes = 128;
 constexpr std::size_t lead_in_bytes = 512;
 constexpr std::size_t json_sniff_bytes = 2048;
 
+Form form_of(Wrapping wrapping) {
+  if (wrapping == Wrapping::quoted) return Form::quoted_lines;
+  return wrapping == Wrapping::notebook ? Form::strings : Form::lines;
+}
+
 }  // namespace
 
 BlockReader::BlockReader(Encoding known, Wrapping wrapping, std::uint64_t byte_offset)
@@ -146,9 +151,8 @@ std::size_t BlockReader::emit_next(std::string_view bytes, bool at_end, const Si
   if (length == 0) {
     return is_full ? emit_piece(bytes, form_of_long_segment(bytes, block), at_end, block, sink) : 0;
   }
-  const Form form = wrapping_ == Wrapping::notebook ? Form::strings : Form::lines;
   const std::size_t taken =
-      block.assign(bytes.substr(0, length), line_, byte_offset_, form, ending);
+      block.assign(bytes.substr(0, length), line_, byte_offset_, form_of(wrapping_), ending);
   if (taken == 0) return 0;
   line_ += block.line_feeds();
   sink(block);

@@ -24,7 +24,8 @@ class BlockReader {
   using Sink = std::function<void(const Block&)>;
 
   /// `encoding` is from canonical_encoding(), or empty to detect it.
-  explicit BlockReader(std::string encoding = {}) : requested_(std::move(encoding)) {}
+  explicit BlockReader(std::string encoding = {}, Wrapping wrapping = Wrapping::by_line)
+      : requested_(std::move(encoding)), wrapping_(wrapping) {}
   /// For an input, or the part of one that starts with the line at `byte_offset`, whose encoding is
   /// known. Lines count from 1.
   BlockReader(Encoding known, Wrapping wrapping, std::uint64_t byte_offset);

@@ -18,13 +18,17 @@ using Characters = std::span<const Character>;
 
 constexpr char32_t escape = 0x1b;
 constexpr char32_t replacement = 0xfffd;
+constexpr UChar32 substitute = 0x1a;
 constexpr char32_t dropped = 0;
 
 char32_t normalized(char32_t character) {
   switch (character) {
     case 0xfeff:  // A byte order mark, also where files were joined.
-    case 0x200b: return dropped;
+    case 0x200b:
+    case 0x2060: return dropped;
     case 0xa0:
+    case 0x2007:
+    case 0x202f:
     case U'\r':
     case U'\n': return U' ';
     // These two fold to ASCII letters, which Hyperscan's byte-wise folding would not see.
@@ -163,6 +167,10 @@ void Cleaner::decode_with_icu(std::string_view raw) {
         std::max(earlier, static_cast<std::uint32_t>(std::max(unit_offsets_[at], 0)));
     UChar32 character = 0;
     U16_NEXT_OR_FFFD(units_, at, count, character);
+    // Some converters substitute the control character SUB for a single bad byte.
+    if (character == substitute && begin < raw.size() &&
+        static_cast<unsigned char>(raw[begin]) >= 0x80)
+      character = replacement;
     if (!characters_.empty()) characters_.back().end = begin;
     characters_.push_back(
         {static_cast<char32_t>(character), begin, static_cast<std::uint32_t>(raw.size())});

@@ -65,6 +65,13 @@ bool starts_with_narrow_line(std::string_view head) {
           looks_like_gb18030(line));
 }
 
+/// Such text looks like ASCII, which is not decoded, or depends on the lines before it.
+bool hides_its_state(const UConverter* converter, std::string_view name) {
+  const UConverterType type = ucnv_getType(converter);
+  return type == UCNV_UTF7 || type == UCNV_IMAP_MAILBOX || type == UCNV_HZ || type == UCNV_SCSU ||
+         name.starts_with("ISO_2022,locale=ko");
+}
+
 }  // namespace
 
 char32_t Encoding::unit_at(std::string_view bytes, std::size_t offset) const {
@@ -86,6 +93,12 @@ std::string canonical_encoding(const std::string& name) {
                    "未知的编码“{}”；可以试试 utf-8、gb18030、utf-16 或 latin1", name));
   }
   std::string canonical = ucnv_getName(converter.getAlias(), &status);
+  if (hides_its_state(converter.getAlias(), canonical)) {
+    throw model::Error(
+        model::Fault::argument,
+        model::say("the encoding \"{}\" cannot be read line by line; convert the log with iconv",
+                   "编码“{}”无法逐行读取；请先用 iconv 转换日志", name));
+  }
   const std::string_view probe = "A\r\n";
   std::array<char16_t, 8> decoded{};
   ucnv_toUChars(converter.getAlias(), decoded.data(), decoded.size() - 1, probe.data(),
@@ -114,6 +127,33 @@ std::optional<Encoding> detect_encoding(const std::string& requested, std::strin
   }
   if (wide && (!found || found->unit_bytes != wide->unit_bytes)) return wide;
   return found.value_or(Encoding{});
+}
+
+std::string to_utf8(std::string_view bytes) {
+  const Encoding encoding = detect_encoding({}, bytes, true).value_or(Encoding{});
+  if (encoding.unit_bytes == 1) return std::string(bytes);
+  // ICU counts in 32 bits, and two bytes may become three.
+  constexpr std::size_t most_bytes = std::size_t{1} << 30U;
+  if (bytes.size() > most_bytes) {
+    throw model::Error(model::Fault::argument,
+                       model::say("over 1 GiB of {}; save it as UTF-8",
+                                  "{} 文本超过 1 GiB；请另存为 UTF-8", encoding.name));
+  }
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer converter(ucnv_open(encoding.name.c_str(), &status));
+  ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                      &status);
+  std::string text(bytes.size() / 2 * 3, '\0');
+  const std::int32_t length = ucnv_toAlgorithmic(
+      UCNV_UTF8, converter.getAlias(), text.data(), static_cast<std::int32_t>(text.size()),
+      bytes.data(), static_cast<std::int32_t>(bytes.size()), &status);
+  if (U_FAILURE(status) != 0) {
+    throw model::Error(model::Fault::argument,
+                       model::say("starts as {}, but is cut short or mixed with another encoding",
+                                  "开头是 {}，但内容被截断或混有其他编码", encoding.name));
+  }
+  text.resize(static_cast<std::size_t>(length));
+  return text;
 }
 
 bool looks_like_gb18030(std::string_view line) {

@@ -26,6 +26,10 @@ std::string canonical_encoding(const std::string& name);
 std::optional<Encoding> detect_encoding(const std::string& requested, std::string_view head,
                                         bool at_end);
 
+/// A whole file, transcoded if it is UTF-16 or UTF-32. Throws model::Error rather than replace
+/// what cannot be decoded.
+std::string to_utf8(std::string_view bytes);
+
 /// Whether a line that is not valid UTF-8 is Chinese text rather than damaged UTF-8.
 bool looks_like_gb18030(std::string_view line);
 

@@ -29,6 +29,7 @@ class RewrittenText {
 
   /// Before finish(), it is complete up to the last replacement.
   [[nodiscard]] std::string_view text() const { return rewrites_.empty() ? raw_ : text_; }
+  [[nodiscard]] bool is_verbatim() const { return rewrites_.empty(); }
   [[nodiscard]] model::Span raw_span(model::Span span, const Retrace& retrace) const;
   /// The start of the stretch whose replacement starts at `text_offset`.
   [[nodiscard]] std::size_t raw_start(std::size_t text_offset) const;

@@ -16,6 +16,7 @@ namespace errkb::text {
 /// What some raw bytes are known to be. A piece is part of a segment too long for one block.
 enum class Form : std::uint8_t {
   lines,         ///< Wrapped or not, each by itself.
+  quoted_lines,  ///< The same, after any `>` marks.
   strings,       ///< JSON strings in their quotes.
   plain_piece,   ///< Only to be cleaned.
   object_piece,  ///< Of a JSON line. Its escapes are decoded where they stand.

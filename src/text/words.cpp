@@ -18,6 +18,8 @@ void require(UErrorCode status) {
 }
 
 icu::UnicodeString normalized(std::string_view text) {
+  // ICU counts in 32 bits, and NFKC makes up to 18 characters of one.
+  text = text.substr(0, std::size_t{64} << 20U);
   UErrorCode status = U_ZERO_ERROR;
   const icu::Normalizer2* nfkc = icu::Normalizer2::getNFKCInstance(status);
   require(status);

@@ -52,6 +52,23 @@ bool is_raw_docker_part(std::string_view raw) {
 
 }  // namespace
 
+std::size_t quote_marks_of(std::string_view line) {
+  std::size_t length = 0;
+  while (line.substr(length).starts_with('>')) {
+    length += line.substr(length).starts_with("> ") ? 2 : 1;
+  }
+  return length;
+}
+
+bool is_quotation(std::string_view head) {
+  if (head.starts_with(byte_order_mark)) head.remove_prefix(byte_order_mark.size());
+  std::ptrdiff_t lead = 0;
+  for (std::size_t at = 0; at < head.size(); at = std::min(head.find('\n', at), head.size()) + 1) {
+    lead += head[at] == '>' ? 1 : -1;
+  }
+  return lead >= 0 && !head.empty() && head.find('\0') == std::string_view::npos;
+}
+
 std::optional<CriPrefix> cri_prefix_of(std::string_view text) {
   const std::size_t begin = text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0;
   const std::string_view head = text.substr(begin);

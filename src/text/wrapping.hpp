@@ -12,11 +12,18 @@ class JsonLine;
 enum class Wrapping : std::uint8_t {
   by_line,   ///< Each line shows by itself whether it is wrapped.
   notebook,  ///< Each segment is one JSON string, as NotebookFilter leaves it.
+  quoted,    ///< As `by_line`, after the `>` marks of a mail or an issue.
 };
 
 /// Whether the next line may hold more of this one's message, so that a file must not be cut
 /// between them. `raw_line` is in an 8-bit encoding, without its LF.
 bool continues_on_next_line(std::string_view raw_line);
+
+/// The length of the `>` marks that a line starts with.
+std::size_t quote_marks_of(std::string_view line);
+
+/// Whether at least half the lines of an 8-bit log's start have such marks.
+bool is_quotation(std::string_view head);
 
 /// `2024-03-05T10:00:00.123456789Z stderr F `
 struct CriPrefix {

@@ -106,7 +106,7 @@ TEST_CASE_FIXTURE(Fixture, "a callback stops the scan, and finishing makes the s
   int calls = 0;
   start([](const errkb_hit*, void* count) { return ++*static_cast<int*>(count) == 1 ? 1 : 0; },
         &calls);
-  CHECK(feed("queue a is full\nqueue b is full\n") == ERRKB_STOPPED);
+  CHECK(feed("queue a is full\nqueue b is full\n\n") == ERRKB_STOPPED);
   CHECK(feed("queue c is full\n") == ERRKB_STOPPED);
   CHECK(json_of(result())["partial"] == true);
   CHECK(calls == 1);
@@ -142,7 +142,7 @@ TEST_CASE_FIXTURE(Fixture,
         return static_cast<int>(errkb_hit_explain(hit, &fixture.reports.emplace_back(), nullptr));
       },
       static_cast<Fixture*>(this));
-  CHECK(feed("queue a is full\nqueue b is full\n") == ERRKB_OK);
+  CHECK(feed("queue a is full\nqueue b is full\n\n") == ERRKB_OK);
   REQUIRE(reports.size() == 2);
   CHECK(errkb_match_workaround(errkb_report_match(reports[1], 0), 0)->detail == "drain b"sv);
 }

@@ -62,6 +62,20 @@ TEST_CASE("a named encoding overrides detection") {
   CHECK_THROWS_AS(text::canonical_encoding("ibm-37"), model::Error);
 }
 
+TEST_CASE("an encoding whose state outlasts a line, or hides in ASCII, is refused") {
+  for (const char* name : {"utf-7", "hz", "scsu", "iso-2022-kr"}) {
+    CHECK_THROWS_AS(text::canonical_encoding(name), model::Error);
+  }
+  CHECK(cleaned("a\x1b$B$\"\x1b(B\nb", "iso-2022-jp") == "aあ\nb");
+}
+
+TEST_CASE("a bad byte becomes U+FFFD in every encoding") {
+  for (const char* name : {"shift_jis", "euc-jp", "euc-kr", "gb2312", "gb18030"}) {
+    CAPTURE(name);
+    CHECK(cleaned("a\xff b", name) == "a\ufffd b");
+  }
+}
+
 TEST_CASE("a live log's first line is passed on at once") {
   std::string text;
   text::BlockReader().feed("first line\nsecond",
