@@ -14,7 +14,14 @@ namespace {
 std::vector<errkb_source> sources_of(const Session& session, std::string& standard_input) {
   const std::vector<std::string>& paths = session.options.operands;
   if (std::ranges::find(paths, "-") != paths.end()) {
-    read_standard_input([&](std::string_view bytes) { standard_input += bytes; });
+    read_standard_input([&](std::string_view bytes) {
+      constexpr std::size_t largest_bytes = std::size_t{1} << 30U;
+      if (standard_input.size() + bytes.size() > largest_bytes) {
+        throw std::runtime_error(session.say("-: over {} GiB, too large to read whole",
+                                             "-：超过 {} GiB，无法整个读入", largest_bytes >> 30U));
+      }
+      standard_input += bytes;
+    });
   }
   std::vector<errkb_source> sources;
   sources.reserve(paths.size());

@@ -44,7 +44,7 @@ const KnownHit* best_of(std::span<const KnownHit> hits) {
       return rank::is_covered(known.hit, record.outline, other.hit, other.record->outline);
     };
     if (record.outline.severity == model::Severity::info || standing(&known).is_quoted_source ||
-        std::ranges::any_of(hits, covers)) {
+        (record.outline.general && std::ranges::any_of(hits, covers))) {
       continue;
     }
     if (best == nullptr || standing(&known) < standing(best)) best = &known;
@@ -80,6 +80,15 @@ void follow_frames(Writer& writer, std::string_view body) {
     writer.call_site = fmt::format("{}:{}", path.substr(path.find_last_of("/\\") + 1),
                                    evidence::leading_number(body.substr(end + 8)));
   }
+}
+
+void add_node_list(Observations& job, const std::string& list) {
+  if (job.listed_names >= evidence::most_listed_names || job.node_lists.contains(list)) return;
+  const std::vector<std::string> nodes = evidence::hosts_in(list);
+  if (nodes.empty()) return;
+  job.node_lists.insert(list);
+  job.listed_names += nodes.size();
+  job.listed_nodes.insert(nodes.begin(), nodes.end());
 }
 
 void add_boundary(File& file, Mark mark, bool is_certain) {
@@ -208,9 +217,7 @@ void LogReader::read_facts(Observations& job, Stream& stream, const Line& line) 
     stream.rank = evidence::number_after(body, " rank ");
     job.world_size = std::max(job.world_size, size);
   }
-  if (line.cues.has(Cue::node_list)) {
-    for (std::string& node : evidence::node_list_in(body)) job.listed_nodes.insert(std::move(node));
-  }
+  if (line.cues.has(Cue::node_list)) add_node_list(job, evidence::node_list_in(body));
   if (line.cues.has(Cue::work_status) && stream.work.size() < most_process_groups) {
     if (auto status = evidence::work_status_in(body)) {
       stream.work.try_emplace(status->group, *status, line.mark());

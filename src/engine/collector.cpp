@@ -74,7 +74,9 @@ void Collector::take_segment(std::span<model::Hit> hits, const evidence::Traceba
       return rank::is_covered(*own, compiled_->matcher.record(own->record), other,
                               compiled_->matcher.record(other.record));
     };
-    if (!is_summary && std::ranges::none_of(hits, covers)) findings_.count(*hit, standing);
+    if (!is_summary && !(standing.general && std::ranges::any_of(hits, covers))) {
+      findings_.count(*hit, standing);
+    }
     if (announce) announce(*hit);
   }
 }

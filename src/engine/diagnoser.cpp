@@ -112,9 +112,11 @@ diagnose::Bounds read_bounds(const std::string& since, const std::string& until,
   if (!nodes.empty() && (hosts.empty() || std::ranges::any_of(hosts, [](const std::string& host) {
                            return host.find_first_of("[]") != std::string::npos;
                          }))) {
-    throw model::Error(model::Fault::argument,
-                       say("\"{}\" is not a list of nodes such as gpu[01-04],login1",
-                           "“{}”不是 gpu[01-04],login1 这样的节点列表", nodes));
+    throw model::Error(
+        model::Fault::argument,
+        say("\"{}\" is not a list of nodes such as gpu[01-04],login1, with at most {} names",
+            "“{}”不是 gpu[01-04],login1 这样的节点列表（最多 {} 个名称）", nodes,
+            evidence::longest_list));
   }
   return bounds;
 }
@@ -132,8 +134,23 @@ void Diagnoser::read_block(Progress& progress, const text::Block& block) {
   if (!progress.log) return;
   diagnose::LogReader& log = *progress.log;
   hits_.clear();
-  for (const match::Sighting& sighting : finder_.find(block, [](std::uint32_t, std::uint64_t) {})) {
+  const auto warn = [&](std::uint32_t record, std::uint64_t line, const char* en, const char* zh) {
+    if (!progress.warned_records.insert(record).second) return;
+    progress.warnings.push_back(
+        {{en, zh}, progress.input.name, line, compiled_->matcher.record(record).id});
+  };
+  const auto on_gave_up = [&](std::uint32_t record, std::uint64_t line) {
+    warn(record, line,
+         "a pattern reached its step limit, so hits of this record may be missing from here on",
+         "某个模式达到了步数上限，此处及之后可能漏掉该记录的命中");
+  };
+  for (const match::Sighting& sighting : finder_.find(block, on_gave_up)) {
     model::Hit hit = finder_.hit_of(block, sighting);
+    if (hit.fixed_bytes == 0) {
+      warn(hit.record, hit.line, "a pattern matches nearly any line, so it is no evidence",
+           "某个模式几乎能匹配任何一行，因此不作为证据");
+      continue;
+    }
     std::shared_ptr<const model::Record>& record = records_[hit.record];
     if (!record) record = compiled_->knowledge.record(compiled_->matcher.record(hit.record).id);
     if (!record->reveals.empty()) {
@@ -190,7 +207,9 @@ void Diagnoser::decide(Progress& progress) {
 void Diagnoser::read_whole(Progress& progress) {
   if (progress.content == Content::error_file) {
     // torchrun's error.json. One that is cut short is still worth reading as text.
-    const auto document = model::Json::parse(progress.held, nullptr, false);
+    const auto document = model::excess_of_json(progress.held, evidence::dump_limits)
+                              ? model::Json()
+                              : model::Json::parse(progress.held, nullptr, false);
     std::string message = model::string_member(model::member(document, "message"), "message");
     std::ranges::replace(message, '\n', ' ');
     open_log(progress, !message.empty());

@@ -52,6 +52,7 @@ class Diagnoser {
     diagnose::Observations job = {};
     std::vector<model::Problem> problems = {};
     std::vector<model::Problem> warnings = {};
+    std::set<std::uint32_t> warned_records = {};
     Log input = {};
     bool is_stopped = false;
     Content content = Content::undecided;

@@ -76,7 +76,7 @@ model::Situation Findings::situation_of(const model::Hit& hit, const Context& co
   for (const auto& [index, other] : context.last_hits) {
     const model::Outline& record = compiled_->matcher.record(index);
     if (index == hit.record || record.severity != model::Severity::error ||
-        record.role != model::Role::cause) {
+        record.role != model::Role::cause || other->fixed_bytes == 0) {
       continue;
     }
     situation.other_cause = {other, record.id};

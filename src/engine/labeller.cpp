@@ -23,7 +23,8 @@ constexpr std::size_t most_orders_kept = 10'000;
 
 /// What goes before versions and causes in the order of hits.
 auto class_of(const rank::Standing& standing) {
-  return std::tie(standing.severity, standing.is_quoted_source, standing.role, standing.general);
+  return std::tie(standing.is_indiscriminate, standing.severity, standing.is_quoted_source,
+                  standing.role, standing.general);
 }
 
 /// One thread's lookups. They rank as Collector and Findings do, but word no advice.
@@ -106,7 +107,10 @@ class Judge {
       const auto covers = [&](const model::Hit& other) {
         return rank::is_covered(hit, record, other, outline(other.record));
       };
-      if (record.severity > options_->least_severity || std::ranges::any_of(hits, covers)) continue;
+      if (record.severity > options_->least_severity ||
+          (record.general && std::ranges::any_of(hits, covers))) {
+        continue;
+      }
       enter({hit.record, hits_.size() + index, rank::standing_of(hit, record, 0, traceback)});
     }
     std::ranges::move(hits, std::back_inserter(hits_));

@@ -155,7 +155,10 @@ void LineSearch::search(const text::Block& block, Harvest& harvest) {
   // Unsigned arithmetic wraps, so a shift in either direction comes out right.
   line_shift_ = block.first_line() - 1 - harvest.line_feeds;
   const auto found = finder_.find(block, [&](std::uint32_t record, std::uint64_t line) {
-    harvest.gave_up.push_back({line - line_shift_, {}, record});
+    if (std::ranges::find(harvest.gave_up, record, &Harvest::Mark::record) ==
+        harvest.gave_up.end()) {
+      harvest.gave_up.push_back({line - line_shift_, {}, record});
+    }
   });
   sightings_.assign(found.begin(), found.end());
   if (options_.mode != ScanMode::summary) drop_stale_context();

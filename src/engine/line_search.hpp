@@ -33,7 +33,7 @@ struct Harvest {
   std::vector<Mark> marks;  ///< For a summary: every hit, of which `hits` may be just samples.
   std::vector<UnknownLine> unknown;
   std::string texts;
-  std::vector<Mark> gave_up;
+  std::vector<Mark> gave_up;  ///< The first line of each record.
   std::uint64_t foreign_line = 0;
   std::uint64_t line_feeds = 0;
   std::uint64_t bytes = 0;

@@ -8,27 +8,68 @@ namespace errkb::evidence {
 namespace {
 
 constexpr std::size_t npos = std::string_view::npos;
-constexpr std::size_t longest_list = 1U << 17U;
+constexpr std::size_t longest_host_name = 255;
+
+struct NumberRange {
+  int first;
+  int last;
+};
+
+std::vector<NumberRange> ranges_in(std::string_view list) {
+  constexpr std::string_view digits = "0123456789";
+  std::vector<NumberRange> ranges;
+  for (std::size_t at = list.find_first_of(digits); at != npos;
+       at = list.find_first_of(digits, at)) {
+    const int first = leading_number(list.substr(at));
+    int last = first;
+    at = list.find_first_not_of(digits, at);
+    if (at != npos && list[at] == '-') {
+      last = std::max(first, leading_number(list.substr(at + 1)));
+      at = list.find_first_not_of(digits, at + 1);
+    }
+    if (first != none) ranges.push_back({first, last});
+  }
+  return ranges;
+}
+
+/// Counts stop just past the limit, as does the next.
+std::size_t count_numbers(std::string_view list) {
+  std::size_t count = 0;
+  for (const auto [first, last] : ranges_in(list))
+    count += static_cast<std::size_t>(last - first) + 1;
+  return std::min(count, longest_list + 1);
+}
+
+std::size_t count_hosts(std::string_view host) {
+  std::size_t count = 1;
+  for (std::size_t open = host.find('['), close = host.find(']', open); close != npos;
+       open = host.find('[', close), close = host.find(']', open)) {
+    count *= std::max<std::size_t>(count_numbers(host.substr(open, close - open)), 1);
+    count = std::min(count, longest_list + 1);
+  }
+  return count;
+}
 
 void expand_host(const std::string& done, std::string_view rest, std::vector<std::string>& hosts) {
-  constexpr std::size_t longest_name = 255;
   const std::size_t open = rest.find('[');
   const std::size_t close = rest.find(']', open);
-  if (close == npos || done.size() > longest_name) {
-    hosts.push_back(done + std::string(rest));
+  const auto keep = [&] {
+    hosts.push_back(
+        (done + std::string(rest.substr(0, longest_host_name))).substr(0, longest_host_name));
+  };
+  if (close == npos || done.size() > longest_host_name) {
+    keep();
     return;
   }
   const std::size_t known = hosts.size();
   for (const std::string_view range : split(rest.substr(open + 1, close - open - 1), ',')) {
     const std::size_t width = std::min(range.find('-'), range.size());
     for (const int number : numbers_in(range)) {
-      if (hosts.size() >= longest_list) return;
       expand_host(fmt::format("{}{}{:0{}}", done, rest.substr(0, open), number, width),
                   rest.substr(close + 1), hosts);
     }
   }
-  // Brackets without a number must count too, or those before them multiply without limit.
-  if (hosts.size() == known) hosts.push_back(done + std::string(rest));
+  if (hosts.size() == known) keep();
 }
 
 }  // namespace
@@ -49,35 +90,29 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 }
 
 std::vector<int> numbers_in(std::string_view list) {
-  constexpr std::string_view digits = "0123456789";
   std::vector<int> numbers;
-  for (std::size_t at = list.find_first_of(digits); at != npos;
-       at = list.find_first_of(digits, at)) {
-    const int first = leading_number(list.substr(at));
-    int last = first;
-    at = list.find_first_not_of(digits, at);
-    if (at != npos && list[at] == '-') {
-      last = std::max(first, leading_number(list.substr(at + 1)));
-      at = list.find_first_not_of(digits, at + 1);
-    }
-    for (int number = first; first != none && number <= last && numbers.size() < longest_list;) {
-      numbers.push_back(number++);
-    }
+  if (count_numbers(list) > longest_list) return numbers;
+  for (const auto [first, last] : ranges_in(list)) {
+    for (int number = first; number <= last; ++number) numbers.push_back(number);
   }
   return numbers;
 }
 
 std::vector<std::string> hosts_in(std::string_view list) {
-  std::vector<std::string> hosts;
+  std::vector<std::string_view> items;
+  std::size_t count = 0;
   bool in_brackets = false;
   std::size_t begin = 0;
   for (std::size_t at = 0; at <= list.size(); ++at) {
     const char byte = at < list.size() ? list[at] : '\n';
     in_brackets = byte == '[' || (in_brackets && byte != ']');
     if (byte != '\n' && (in_brackets || (byte != ',' && byte != ' '))) continue;
-    if (at > begin) expand_host("", list.substr(begin, at - begin), hosts);
+    if (at > begin) count += count_hosts(items.emplace_back(list.substr(begin, at - begin)));
     begin = at + 1;
   }
+  std::vector<std::string> hosts;
+  if (count > longest_list) return hosts;
+  for (const std::string_view item : items) expand_host("", item, hosts);
   for (std::string& host : hosts) host = node_name(host);
   std::erase(hosts, "");
   return hosts;

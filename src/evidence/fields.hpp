@@ -34,10 +34,14 @@ int number_after(std::string_view text, std::string_view label);
 
 std::vector<std::string_view> split(std::string_view text, char separator);
 
-/// The numbers of a list such as "0, 3-5".
+constexpr std::size_t longest_list = std::size_t{1} << 17U;
+/// For all the host lists of one table, or of one job's logs.
+constexpr std::size_t most_listed_names = 8 * longest_list;
+
+/// The numbers of a list such as "0, 3-5". None of one that is too long: a part would mislead.
 std::vector<int> numbers_in(std::string_view list);
 
-/// The names of a Slurm host list such as "gpu[01-03,07],login1".
+/// The names of a Slurm host list such as "gpu[01-03,07],login1". None of one that is too long.
 std::vector<std::string> hosts_in(std::string_view list);
 
 /// "gpu7" for "gpu7.example.com", and "" for "localhost", which names no node.

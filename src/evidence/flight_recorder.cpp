@@ -16,7 +16,6 @@ using model::member;
 using model::say;
 
 constexpr std::size_t entries_kept = 32;
-constexpr int deepest_nesting = 64;
 
 [[noreturn]] void fail(model::Text cause) {
   throw model::Error(model::Fault::io, std::move(cause));
@@ -35,12 +34,10 @@ std::int64_t number_of(const Json& value) {
 
 Json parse(std::string_view bytes) {
   if (starts_like_pickle(bytes)) return read_pickle(bytes);
-  const auto limit = [](int depth, Json::parse_event_t, const Json&) {
-    if (depth > deepest_nesting) fail(say("the JSON nests too deeply", "JSON 嵌套过深"));
-    return true;
-  };
+  // Not in a callback of the parser, with which it takes quadratic time over a list of objects.
+  if (const auto excess = model::excess_of_json(bytes, dump_limits)) fail(*excess);
   try {
-    return Json::parse(bytes, limit);
+    return Json::parse(bytes);
   } catch (const Json::parse_error& error) {
     fail(say("the JSON is cut short or damaged at byte {}", "JSON 在第 {} 字节处被截断或已损坏",
              error.byte));
@@ -110,11 +107,17 @@ Dump read_dump(const std::string& file, std::string_view bytes) {
     fail(say("a flight recorder dump's name must end in its rank",
              "flight recorder 转储的文件名必须以 rank 编号结尾"));
   }
+  std::size_t members = 0;
   for (const auto& [name, group] : member(document, "pg_config").items()) {
     const Json& ranks = member(group, "ranks");
     if (name.empty()) continue;
     dump.groups[name].description = model::string_member(group, "desc");
     dump.groups[name].members = numbers_in(model::dump(ranks));
+    members += dump.groups[name].members.size();
+    if (members > dump_limits.values) {
+      fail(say("its groups list over {} ranks", "其中各组列出的 rank 超过 {} 个",
+               dump_limits.values));
+    }
   }
   std::map<std::int64_t, std::string> names;
   std::size_t index = 0;

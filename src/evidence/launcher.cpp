@@ -149,10 +149,10 @@ int world_size_in(std::string_view folded) {
   return has_total ? leading_number(folded.substr(after + 4)) : none;
 }
 
-std::vector<std::string> node_list_in(std::string_view body) {
+std::string node_list_in(std::string_view body) {
   static const Pattern list(
       R"((?:^|\s)(?:SLURM_(?:JOB_)?)?NODELIST(?:=|: +)["']?(?P<list>[a-z][\w.,\[\]-]*))");
-  return hosts_in(Fields(list, body).text("list"));
+  return Fields(list, body).text("list");
 }
 
 }  // namespace errkb::evidence

@@ -53,6 +53,6 @@ class LauncherReader {
 int world_size_in(std::string_view folded);
 
 /// The job's nodes, where a line shows Slurm's list of them.
-std::vector<std::string> node_list_in(std::string_view body);
+std::string node_list_in(std::string_view body);
 
 }  // namespace errkb::evidence

@@ -1,5 +1,6 @@
 #include "evidence/pickle.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <deque>
 #include <nlohmann/json.hpp>
@@ -13,9 +14,7 @@ namespace {
 using model::Json;
 using model::say;
 
-constexpr std::size_t deepest_nesting = 64;
-constexpr std::size_t most_values = 8'000'000;
-constexpr std::size_t most_text_bytes = std::size_t{1} << 29U;
+constexpr std::size_t most_text_bytes = std::size_t{256} << 20U;
 
 // The names are those of Python's pickletools.
 enum class Op : std::uint8_t {
@@ -68,6 +67,7 @@ class Unpickler {
         fail(say("opcode {:#04x} is not plain data", "操作码 {:#04x} 不是纯数据",
                  static_cast<unsigned>(op)));
       }
+      require_few(std::max({values_.size(), stack_.size() + added_, marks_.size(), memo_.size()}));
     }
     return to_json(top(), 0);
   }
@@ -78,8 +78,17 @@ class Unpickler {
                        say("pickle, byte {}: {}", "pickle 第 {} 字节：{}", at_, cause));
   }
   [[noreturn]] void fail_as_damaged() const { fail(say("it is damaged", "内容已损坏")); }
-  [[noreturn]] void fail_as_too_large() const {
-    fail(say("it nests too deeply or holds too much", "嵌套过深或内容过多"));
+
+  void require_few(std::size_t values) const {
+    if (values <= dump_limits.values) return;
+    fail(say("it holds too much: over {} values", "内容过多：值超过 {} 个", dump_limits.values));
+  }
+
+  void count_text(const std::string& text) {
+    text_bytes_ += text.size();
+    if (text_bytes_ <= most_text_bytes) return;
+    fail(say("it holds too much: over {} MiB of text", "内容过多：文本超过 {} MiB",
+             most_text_bytes >> 20U));
   }
 
   std::string_view take(std::uint64_t count) {
@@ -105,7 +114,7 @@ class Unpickler {
   }
 
   bool push(Json plain, std::vector<Value*> items = {}) {
-    if (values_.size() >= most_values) fail_as_too_large();
+    added_ += items.size();
     stack_.push_back(&values_.emplace_back(Value{std::move(plain), std::move(items)}));
     return true;
   }
@@ -133,6 +142,7 @@ class Unpickler {
     if (top().plain.type() != type || (type == Json::value_t::object && items.size() % 2 != 0)) {
       fail_as_damaged();
     }
+    added_ += items.size();
     top().items.insert(top().items.end(), items.begin(), items.end());
     return true;
   }
@@ -189,22 +199,35 @@ class Unpickler {
     return true;
   }
 
+  std::string to_key(const Value& value, std::size_t depth) {
+    is_in_key_ = true;
+    const Json json = to_json(value, depth);
+    is_in_key_ = false;
+    return json.is_string() ? json.get<std::string>() : model::dump(json);
+  }
+
   /// The limits also stop cycles, and values that the memo repeats without end.
   Json to_json(const Value& value, std::size_t depth) {
-    if (value.plain.is_string()) text_bytes_ += value.plain.get_ref<const std::string&>().size();
-    if (depth > deepest_nesting || ++written_ > most_values || text_bytes_ > most_text_bytes) {
-      fail_as_too_large();
-    }
+    require_few(++written_);
+    if (value.plain.is_string()) count_text(value.plain.get_ref<const std::string&>());
     Json json = value.plain;
-    for (std::size_t index = 0; index < value.items.size(); ++index) {
-      Json item = to_json(*value.items[index], depth + 1);
-      if (json.is_array()) {
-        json.push_back(std::move(item));
-      } else {
+    if (json.is_structured() && depth == model::JsonLimits::depth) {
+      fail(say("it holds too much: it is nested over {} deep", "内容过多：嵌套超过 {} 层", depth));
+    }
+    if (json.is_array()) {
+      for (const Value* item : value.items) json.push_back(to_json(*item, depth + 1));
+    } else if (json.is_object()) {
+      // Python allows none, and each key within a key would be escaped again, which doubles it.
+      if (is_in_key_) fail(say("a key holds a dict", "键中含有字典"));
+      if (value.items.size() / 2 > dump_limits.keys) {
+        fail(say("an object has over {} keys", "对象的键超过 {} 个", dump_limits.keys));
+      }
+      auto& members = json.get_ref<Json::object_t&>();
+      members.reserve(value.items.size() / 2);  // One that grows copies all that it holds.
+      for (std::size_t index = 0; index < value.items.size(); index += 2) {
+        std::string key = to_key(*value.items[index], depth + 1);
         // Appended, since looking for an equal key would take quadratic time.
-        json.get_ref<Json::object_t&>().emplace_back(
-            item.is_string() ? item.get<std::string>() : model::dump(item),
-            to_json(*value.items[++index], depth + 1));
+        members.emplace_back(std::move(key), to_json(*value.items[index + 1], depth + 1));
       }
     }
     return json;
@@ -216,8 +239,10 @@ class Unpickler {
   std::vector<Value*> stack_;
   std::vector<std::size_t> marks_;
   std::unordered_map<std::uint64_t, Value*> memo_;
+  std::size_t added_ = 0;  // To containers.
   std::size_t written_ = 0;
   std::size_t text_bytes_ = 0;
+  bool is_in_key_ = false;
 };
 
 }  // namespace

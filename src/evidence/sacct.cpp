@@ -46,11 +46,14 @@ std::optional<JobRow> SacctReader::read(std::string_view line) {
   const std::string_view state = cell("State").substr(0, cell("State").find_first_of(" +"));
   const std::string_view nodes = cell("NodeList");
   const bool has_nodes = !nodes.ends_with('+') && !nodes.starts_with("None");
+  std::vector<std::string> hosts =
+      hosts_in(has_nodes && listed_names_ < most_listed_names ? nodes : "");
+  listed_names_ += hosts.size();
   return JobRow{.job = std::string(id.substr(0, id.find('.'))),
                 .is_step = contains(id, "."),
                 .state = std::string(state.starts_with("OUT_OF_ME") ? "OUT_OF_MEMORY" : state),
                 .exit_code = std::string(cell("ExitCode")),
-                .nodes = hosts_in(has_nodes ? nodes : ""),
+                .nodes = std::move(hosts),
                 .failed_node = node_name(cell("FailedNode")),
                 .start = parse_stamp(cell("Start")),
                 .end = parse_stamp(cell("End"))};

@@ -26,6 +26,7 @@ class SacctReader {
   std::optional<JobRow> read(std::string_view line);
 
  private:
+  std::size_t listed_names_ = 0;
   [[nodiscard]] std::vector<std::string_view> cells_of(std::string_view line) const;
 
   std::string header_;

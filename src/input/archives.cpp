@@ -3,8 +3,10 @@
 #include <archive_entry.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
+#include "input/decoder.hpp"
 #include "input/libarchive_container.hpp"
 #include "input/member_name.hpp"
 
@@ -203,20 +205,52 @@ class Zip final : public Archive {
     has_size_ = archive_entry_size_is_set(entry) != 0;
     is_empty_ = has_size_ && archive_entry_size(entry) == 0;
     is_member_reported_ = false;
+    member_head_ = unused_input().substr(0, member_head_bytes);
+    has_large_window_.reset();
     return entry;
+  }
+
+  void inspect(std::string_view input) override {
+    member_head_ += input.substr(0, member_head_bytes - member_head_.size());
+  }
+
+  /// libarchive gives an LZMA or xz member whatever memory it asks for. Known after its first
+  /// block.
+  bool has_large_window() {
+    if (has_large_window_) return *has_large_window_;
+    constexpr std::size_t window_offset = 5;  // After a version, a length and the literal settings.
+    const std::uint64_t most = budget().limits().window_bytes;
+    bool is_large = false;
+    if (!is_encrypted_ && method() == "lzma" && member_head_.size() >= window_offset + 4) {
+      is_large = little_endian(member_head_, window_offset, 4) > most;
+    } else if (!is_encrypted_ && method() == "xz") {
+      const std::unique_ptr<Decoder> decoder = make_xz_decoder(most);
+      decoder->start_stream();
+      std::array<char, 1> output{};
+      is_large = decoder->decode(member_head_, output).status == Decoder::Status::window_too_large;
+    }
+    return has_large_window_.emplace(is_large);
   }
 
   /// libarchive's own skipping would inflate uncounted, and takes a stored zip's end for its own.
   void drain_member() {
-    Block block;
-    while (block.status == ARCHIVE_OK) {
-      block = read_block();
+    for (bool goes_on = !has_large_window_.value_or(false); goes_on;) {
+      const Block block = read_block();
       budget().spend_on_output(block.bytes.size());
+      goes_on = block.status == ARCHIVE_OK && !has_large_window();
     }
   }
 
   void account_for(const Block& block) override {
     budget().spend_on_output(block.bytes.size());
+    if (has_large_window()) {
+      is_member_reported_ = true;
+      note_damage(say("not read: the {} data needs more than {} MiB of memory; unpack it first",
+                      "未读取：该 {} 数据需要的内存超过了 {} MiB 的上限；请先解压", method(),
+                      budget().limits().window_bytes >> 20U),
+                  Damage::Extent::member);
+      return;
+    }
     // libarchive 3.6 fails on an empty LZMA member, in which there is nothing to miss.
     if (block.status >= ARCHIVE_OK || (is_empty_ && method() == "lzma")) return;
     if (block.status == ARCHIVE_FATAL && feed().has_ended()) {
@@ -276,6 +310,11 @@ class Zip final : public Archive {
     }
   }
 
+  /// Enough for the headers of an xz stream and its first block.
+  static constexpr std::size_t member_head_bytes = 2048;
+
+  std::string member_head_;  ///< As it is stored.
+  std::optional<bool> has_large_window_;
   bool is_encrypted_ = false;
   bool has_size_ = false;  ///< Otherwise it follows the data, in a descriptor.
   bool is_empty_ = false;

@@ -170,8 +170,19 @@ void read_chunks(const std::string& path, const std::function<void(std::string_v
 }
 
 std::string read_file(const std::string& path) {
+  const auto require_small = [](std::uint64_t size) {
+    constexpr std::uint64_t largest_bytes = std::uint64_t{1} << 30U;
+    if (size <= largest_bytes) return;
+    throw Error(Fault::io, model::say("over {} GiB, too large to read whole",
+                                      "超过 {} GiB，无法整个读入", largest_bytes >> 30U));
+  };
+  struct stat status{};
+  if (::stat(path.c_str(), &status) == 0) require_small(static_cast<std::uint64_t>(status.st_size));
   std::string bytes;
-  read_chunks(path, [&](std::string_view chunk) { bytes += chunk; });
+  read_chunks(path, [&](std::string_view chunk) {
+    require_small(bytes.size() + chunk.size());
+    bytes += chunk;
+  });
   return bytes;
 }
 

@@ -85,6 +85,7 @@ void walk(const std::string& path, const Visitor& visitor);
 /// cause.
 void read_chunks(const std::string& path, const std::function<void(std::string_view)>& on_chunk);
 
+/// Throws as read_chunks() does, and for a file too large to hold.
 std::string read_file(const std::string& path);
 
 }  // namespace errkb::input

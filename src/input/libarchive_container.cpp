@@ -65,11 +65,16 @@ LibarchiveContainer::Block LibarchiveContainer::read_block() {
   return {damage_beneath_ ? ARCHIVE_OK : status, {static_cast<const char*>(bytes), size}, offset};
 }
 
-std::string_view LibarchiveContainer::pull_unused() {
-  const std::string_view last = std::exchange(last_input_, {});
+std::string_view LibarchiveContainer::unused_input() const {
   const std::size_t unused =
-      std::min<std::uint64_t>(feed_.pulled_bytes() - used_bytes(), last.size());
-  return unused > 0 ? last.substr(last.size() - unused) : feed_.pull();
+      std::min<std::uint64_t>(feed_.pulled_bytes() - used_bytes(), last_input_.size());
+  return last_input_.substr(last_input_.size() - unused);
+}
+
+std::string_view LibarchiveContainer::pull_unused() {
+  const std::string_view unused = unused_input();
+  last_input_ = {};
+  return unused.empty() ? feed_.pull() : unused;
 }
 
 model::Text LibarchiveContainer::failure() const {

@@ -32,6 +32,8 @@ class LibarchiveContainer : public Container {
   /// Sees each block of input before libarchive does. May throw Damage to end the input.
   virtual void inspect(std::string_view /*input*/) {}
 
+  /// What libarchive has not yet used of the last block of input.
+  [[nodiscard]] std::string_view unused_input() const;
   /// The input that libarchive has not used, piece by piece, once it is done; empty at the end.
   std::string_view pull_unused();
 

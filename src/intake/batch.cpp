@@ -6,6 +6,7 @@
 #include "input/files.hpp"
 #include "intake/deadends.hpp"
 #include "intake/history_check.hpp"
+#include "intake/record_limits.hpp"
 #include "intake/schema_check.hpp"
 #include "model/digest.hpp"
 #include "pattern/pattern.hpp"
@@ -81,7 +82,9 @@ void check_capture_tests(const model::Record& record, std::vector<Problem>& prob
 }
 
 std::vector<Problem> check_document(const Json& document) {
-  std::vector<Problem> problems = check_against(Schema::record, document);
+  std::vector<Problem> problems = check_record_limits(document);
+  if (!problems.empty()) return problems;
+  problems = check_against(Schema::record, document);
   if (problems.empty()) check_capture_tests(model::read_record(document), problems);
   check_id(member(document, "id"), "id", problems);
   check_pattern(member(document, "regex"), "regex", problems);
@@ -119,9 +122,19 @@ class BatchReader {
     }
   }
 
-  Batch take() { return std::move(batch_); }
+  Batch take() {
+    if (batch_.problems.size() > most_problems) {
+      batch_.problems.resize(most_problems);
+      batch_.problems.push_back({say("problems after the first {} are not listed",
+                                     "前 {} 个之后的问题不再列出", most_problems)});
+    }
+    return std::move(batch_);
+  }
 
  private:
+  /// A log of JSON lines, given by mistake, has several for every line.
+  static constexpr std::size_t most_problems = 10'000;
+
   struct Sighting {
     std::string where;
     std::string digest;
@@ -135,7 +148,10 @@ class BatchReader {
   void read_bytes(const std::string& name, std::string_view bytes) {
     ++found_;
     read_json_documents(
-        name, bytes, [this](Json document, const Place& place) { add(std::move(document), place); },
+        name, bytes,
+        [this](Json document, const Place& place) {
+          if (batch_.problems.size() <= most_problems) add(std::move(document), place);
+        },
         batch_.problems);
   }
 

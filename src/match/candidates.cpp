@@ -28,12 +28,16 @@ CandidateSearch::CandidateSearch(const Matcher& matcher, Interest interest) {
   }
 }
 
-/// Matches arrive in the order of their ends, so a candidate's place is at or near the back.
+/// Matches arrive roughly in the order of their ends, so a candidate's place is mostly at the back.
 void CandidateSearch::add(const Candidate& candidate) {
-  std::size_t place = candidates_.size();
-  while (place > earlier_passes_ && candidate < candidates_[place - 1]) --place;
-  if (place > earlier_passes_ && candidate == candidates_[place - 1]) return;
-  candidates_.insert(candidates_.begin() + static_cast<std::ptrdiff_t>(place), candidate);
+  if (candidates_.size() == earlier_passes_ || candidates_.back() < candidate) {
+    candidates_.push_back(candidate);
+    return;
+  }
+  const auto place =
+      std::lower_bound(candidates_.begin() + static_cast<std::ptrdiff_t>(earlier_passes_),
+                       candidates_.end(), candidate);
+  if (*place != candidate) candidates_.insert(place, candidate);
 }
 
 const text::FoldedLine& CandidateSearch::folded_segment() {

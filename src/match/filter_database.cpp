@@ -17,6 +17,10 @@ constexpr double least_rarity = 2.3;
 // A line with so rare a key of just one pattern mostly matches, so other words would rule out
 // little.
 constexpr double telling_rarity = 11;
+// Hyperscan has no limit on its compile time, which for anything but strings can run to minutes.
+// Other branches without telling words go by what words they have, or are tried on every line.
+constexpr std::size_t most_whole_branches = 32;
+constexpr std::size_t most_nodes_of_whole_branch = 32;
 
 struct Filter {
   unsigned number;
@@ -33,6 +37,15 @@ struct Use {
 
 /// By expression.
 using Uses = std::map<std::string, std::vector<Use>>;
+
+bool is_better_whole(const pattern::Branch& branch) {
+  if (!branch.choices.empty() && pattern::rarity_of(branch.choices.front()) >= least_rarity) {
+    return false;
+  }
+  std::size_t nodes = 0;
+  for_each_node(*branch.node, [&](const pattern::Node& /*node*/) { ++nodes; });
+  return nodes <= most_nodes_of_whole_branch;
+}
 
 Uses uses_of(std::vector<Filter>& filters, const KeyChooser& chooser) {
   Uses uses;
@@ -112,11 +125,11 @@ FilterDatabase FilterDatabase::compile(const std::vector<NumberedPattern>& patte
   std::deque<pattern::Syntax> syntaxes;
   std::vector<Filter> filters;
   KeyChooser chooser;
+  std::size_t whole_branches = 0;
   for (const auto& [number, source, is_context] : patterns) {
     for (pattern::Branch& branch : branches_of(syntaxes.emplace_back(pattern::parse(source)))) {
       chooser.count(branch);
-      const bool is_whole =
-          branch.choices.empty() || pattern::rarity_of(branch.choices.front()) < least_rarity;
+      const bool is_whole = is_better_whole(branch) && ++whole_branches <= most_whole_branches;
       filters.push_back({number, std::move(branch), is_context, is_whole});
     }
   }

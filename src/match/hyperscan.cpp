@@ -1,6 +1,7 @@
 #include "match/hyperscan.hpp"
 
 #include <hs.h>
+#include <sys/utsname.h>
 
 #include <cstdlib>
 
@@ -12,20 +13,34 @@ namespace {
 void require(hs_error_t status) {
   if (status == HS_NOMEM) throw std::bad_alloc();
   if (status == HS_SUCCESS) return;
+  if (status == HS_ARCH_ERROR) {
+    throw model::Error(model::Fault::internal,
+                       model::say("this CPU lacks vector instructions that Hyperscan needs; in a "
+                                  "virtual machine, choose a newer CPU model",
+                                  "此 CPU 缺少 Hyperscan 所需的向量指令；若是虚拟机，请选用较新的 "
+                                  "CPU 型号"));
+  }
   throw model::Error(model::Fault::internal,
                      model::say("Hyperscan failed: {}", "Hyperscan 出错：{}", status));
 }
 
+/// Hyperscan compares just three version numbers, which do not tell Intel's from Vectorscan.
+std::string library_stamp() { return std::string(hs_version()) + '\n'; }
+
 }  // namespace
 
 Cpu host_cpu() {
+  require(hs_valid_platform());
   hs_platform_info_t platform{};
   require(hs_populate_platform(&platform));
   return (platform.cpu_features & HS_CPU_FEATURES_AVX2) != 0 ? Cpu::avx2 : Cpu::baseline;
 }
 
 std::string filter_build_tag() {
-  return fmt::format("{} {}", hs_version(), static_cast<int>(host_cpu()));
+  // A home folder may be shared with machines of another kind, which a database does not record.
+  utsname system{};
+  ::uname(&system);
+  return fmt::format("{} {} {}", hs_version(), system.machine, static_cast<int>(host_cpu()));
 }
 
 std::variant<ExpressionSet, Refusal> ExpressionSet::compile(
@@ -62,6 +77,9 @@ std::variant<ExpressionSet, Refusal> ExpressionSet::compile(
 std::optional<ExpressionSet> ExpressionSet::load(std::string_view bytes) {
   ExpressionSet loaded;
   if (bytes.empty()) return loaded;
+  const std::string stamp = library_stamp();
+  if (!bytes.starts_with(stamp)) return std::nullopt;
+  bytes.remove_prefix(stamp.size());
   hs_database* database = nullptr;
   if (hs_deserialize_database(bytes.data(), bytes.size(), &database) != HS_SUCCESS) {
     return std::nullopt;
@@ -76,7 +94,7 @@ std::string ExpressionSet::serialize() const {
   std::size_t length = 0;
   require(hs_serialize_database(database_.get(), &bytes, &length));
   const std::unique_ptr<char, decltype(&std::free)> owner(bytes, std::free);
-  return {bytes, length};
+  return library_stamp().append(bytes, length);
 }
 
 void ExpressionSet::prepare(Scratch& scratch) const {

@@ -16,6 +16,7 @@ namespace errkb::match {
 
 enum class Cpu : std::uint8_t { baseline, avx2 };
 
+/// Throws model::Error where Hyperscan cannot run on it.
 Cpu host_cpu();
 /// Names the Hyperscan version and the CPU that a compiled database is good for.
 std::string filter_build_tag();
@@ -47,7 +48,8 @@ class ExpressionSet {
 
   /// Grows the scratch to fit this set.
   void prepare(Scratch& scratch) const;
-  /// False if the callback ended the scan.
+  /// False if the callback ended the scan. Hyperscan takes under 4 GiB of text, and the callback
+  /// must not use the same scratch.
   bool scan(std::string_view text, Scratch& scratch, Callback callback, void* context) const;
 
  private:

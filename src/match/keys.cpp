@@ -16,6 +16,8 @@ constexpr std::size_t tail_bytes = 8;
 constexpr std::size_t longest_key = 20;
 constexpr std::size_t longest_word_checked = 48;
 constexpr std::size_t choices_checked = 3;
+// Each key of a branch lists its other choices anew.
+constexpr std::size_t widest_choice_checked = 64;
 
 std::uint64_t tail_before(std::string_view word, std::size_t end) {
   std::uint64_t tail = 0;
@@ -79,7 +81,8 @@ std::vector<Key> KeyChooser::keys_for(const pattern::Branch& branch) const {
   }
   std::vector<pattern::Choice> others;
   for (const pattern::Choice& choice : branch.choices) {
-    if (&choice != chosen && others.size() < choices_checked) others.push_back(choice);
+    if (&choice == chosen || choice.size() > widest_choice_checked) continue;
+    if (others.size() < choices_checked) others.push_back(choice);
   }
   std::vector<Key> keys;
   for (const std::string& word : *chosen) {

@@ -25,7 +25,7 @@ struct Hit {
   std::uint64_t byte_offset = 0;  ///< What matched, in the caller's own bytes.
   std::uint64_t byte_length = 0;
   Captures captures;
-  std::size_t fixed_bytes = 0;  ///< How much of the span the pattern spells out.
+  std::size_t fixed_bytes = 0;  ///< What the pattern spells out; 0 if any line would match.
   LogTime time = {};
   bool operator==(const Hit&) const = default;
 };

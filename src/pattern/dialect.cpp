@@ -2,12 +2,19 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "model/ascii.hpp"
 
 namespace errkb::pattern {
 namespace {
 
 using Kind = Node::Kind;
+
+constexpr std::size_t most_breadth_for_re2 = 2048;
+/// Reading this many characters costs little more than a step.
+constexpr unsigned short_run = 32;
+constexpr unsigned longest_count_in_screen = 8;
 
 std::string escaped(char32_t character) {
   if (model::is_word(character)) return {static_cast<char>(character)};
@@ -32,6 +39,26 @@ std::string property_escape(const Property& property) {
   return fmt::format("\\{}{{{}}}", property.negated ? 'P' : 'p', property.name);
 }
 
+bool has_long_run(const Node& node) {
+  return (node.kind == Kind::repeat && node.max > short_run) ||
+         std::ranges::any_of(node.children, has_long_run);
+}
+
+std::string metered(const Node& node, const std::string& text) {
+  return has_long_run(node) ? "(?C)(?:" + text + ")(?C)" : text;
+}
+
+std::string counts(unsigned min, unsigned max) {
+  return fmt::format("{{{},{}}}", min, max == unbounded ? "" : std::to_string(max));
+}
+
+/// Where a loop is followed by one plain character, the JIT looks ahead for it without counting.
+bool needs_own_group(const Node& node, const Node* before) {
+  return node.kind == Kind::alternation ||
+         (before != nullptr && before->kind == Kind::repeat && has_long_run(*before) &&
+          ((node.kind == Kind::literal && !node.caseless) || node.kind == Kind::char_class));
+}
+
 class Writer {
  public:
   /// An alphabet selects RE2, which gets each class spelled out; PCRE2 knows the properties itself.
@@ -48,8 +75,10 @@ class Writer {
       case Kind::char_class: return char_class(node);
       case Kind::sequence: {
         std::string text;
+        const Node* before = nullptr;
         for (const Node& child : node.children) {
-          text += child.kind == Kind::alternation ? "(?:" + write(child) + ")" : write(child);
+          text += needs_own_group(child, before) ? "(?:" + write(child) + ")" : write(child);
+          before = &child;
         }
         return text;
       }
@@ -64,10 +93,12 @@ class Writer {
         const bool wanted = !re2_alphabet_ || !syntax_->group_names[node.group - 1].empty();
         return (wanted ? "(" : "(?:") + write(node.children[0]) + ")";
       }
-      case Kind::atomic: return "(?>" + write(node.children[0]) + ")";
-      case Kind::lookaround: return fmt::format("(?{}{})", node.marker, write(node.children[0]));
+      case Kind::atomic: return "(?>" + metered(node, write(node.children[0])) + ")";
+      case Kind::lookaround:
+        return fmt::format("(?{}{})", node.marker, metered(node, write(node.children[0])));
       case Kind::assertion: return std::string(node.marker);
-      case Kind::backreference: return with_case(node, fmt::format("\\g{{{}}}", node.group));
+      case Kind::backreference:
+        return with_case(node, fmt::format("(?C'{0}{1}')\\g{{{1}}}", group_callout, node.group));
       case Kind::conditional:
         return fmt::format("(?({})(?:{})|(?:{}))", node.group, write(node.children[0]),
                            write(node.children[1]));
@@ -92,9 +123,17 @@ class Writer {
 
   [[nodiscard]] std::string repeat(const Node& node) const {
     const Node& child = node.children[0];
-    return fmt::format(
-        "{}{{{},{}}}{}", child.kind == Kind::char_class ? write(child) : "(?:" + write(child) + ")",
-        node.min, node.max == unbounded ? "" : std::to_string(node.max), node.marker);
+    const bool is_class = child.kind == Kind::char_class;
+    const std::string item = is_class ? write(child) : "(?:" + write(child) + ")";
+    std::string text = item + counts(node.min, node.max);
+    if (!re2_alphabet_ && is_class && node.min > 4 * short_run) {
+      // Charged only once the run has shown itself to be long.
+      text = fmt::format(
+          "{0}{{{1}}}(?C'{2}{3}'){0}{4}", item, short_run, count_callout, node.min,
+          counts(node.min - short_run, node.max == unbounded ? unbounded : node.max - short_run));
+    }
+    text += node.marker;
+    return node.marker == "+" ? metered(node, text) : text;
   }
 
   const Syntax* syntax_;
@@ -115,14 +154,65 @@ bool is_beyond_re2(const Node& node, Alphabet alphabet) {
   }
 }
 
+Node loose_class(const Node& node, Alphabet alphabet) {
+  Node loose{.kind = Kind::char_class, .caseless = false};
+  for (const Range& range : members_of(node.set, node.caseless, alphabet)) {
+    // All of the rest of Unicode takes RE2 a few instructions, and a part of it a thousand.
+    loose.set.ranges.push_back(
+        range.last <= last_ascii
+            ? range
+            : Range{std::min<char32_t>(range.first, last_ascii + 1), 0x10ffff});
+    if (range.last > last_ascii) break;
+  }
+  return loose;
+}
+
+/// `is_last` where nothing of the pattern follows, so that a lookahead may as well be read.
+Node loosened(const Node& node, Alphabet alphabet, bool is_last) {
+  Node loose;
+  switch (node.kind) {
+    case Kind::literal: return node;
+    case Kind::char_class: return loose_class(node, alphabet);
+    case Kind::assertion: return is_beyond_re2(node, alphabet) ? loose : node;
+    case Kind::backreference:
+      return {.kind = Kind::repeat,
+              .children = {{.kind = Kind::char_class, .set = {{}, {}, true}}},
+              .max = unbounded};
+    case Kind::lookaround:
+      if (!is_last || node.marker != "=") return loose;
+      break;
+    case Kind::alternation:
+    case Kind::conditional: loose.kind = Kind::alternation; break;
+    case Kind::repeat:
+      loose = {.kind = Kind::repeat, .min = node.min, .max = node.max};
+      if (const bool is_class = node.children[0].kind == Kind::char_class;
+          node.max > (is_class ? longest_count_in_screen : 1)) {
+        loose.min = std::min(node.min, is_class ? longest_count_in_screen : 1);
+        loose.max = unbounded;
+      }
+      is_last = false;
+      break;
+    default: break;
+  }
+  for (const Node& child : node.children) {
+    const bool ends = loose.kind == Kind::alternation || &child == &node.children.back();
+    loose.children.push_back(loosened(child, alphabet, is_last && ends));
+  }
+  return loose;
+}
+
 }  // namespace
 
 std::optional<std::string> write_for_re2(const Syntax& syntax, Alphabet alphabet) {
-  bool beyond = false;
+  bool beyond = breadth_of(syntax.root) > most_breadth_for_re2;
   for_each_node(syntax.root,
                 [&](const Node& node) { beyond = beyond || is_beyond_re2(node, alphabet); });
   if (beyond) return std::nullopt;
   return Writer(syntax, alphabet).write(syntax.root);
+}
+
+std::string write_screen(const Syntax& syntax, Alphabet alphabet) {
+  return Writer(syntax, alphabet).write(loosened(syntax.root, alphabet, true));
 }
 
 std::string write_for_pcre2(const Syntax& syntax) {

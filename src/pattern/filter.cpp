@@ -91,7 +91,7 @@ std::string loosen(const Node& node) {
       return "(?:" + choices;
     }
     case Kind::repeat: return loosen_repeat(node);
-    case Kind::backreference: return std::string(any_line) + "*";
+    case Kind::backreference: return R"([^\r\n]*)";
     case Kind::lookaround:
     case Kind::assertion: return {};
   }

@@ -7,7 +7,8 @@
 
 namespace errkb::pattern {
 
-inline constexpr const char* any_line = R"([^\r\n])";
+/// Matches once in each line that is not empty.
+inline constexpr const char* any_line = R"((?:^|[\r\n])[^\r\n])";
 
 /// A caseless expression over bytes. Every line that the node matches holds a match of it.
 std::string loose_expression(const Node& node);

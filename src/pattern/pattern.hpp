@@ -42,14 +42,15 @@ class Pattern {
   /// Throws model::Error if an engine refuses the pattern, or if it matches an empty line.
   void validate() const;
 
-  /// The first match that starts at `from` or later. `line` must be valid UTF-8.
+  /// The first match that starts at `from` or later. A byte that is not UTF-8 reads as "?".
   Result search(std::string_view line, Alphabet alphabet, std::size_t from, Found& found) const;
-  /// The same, without the cost of captures.
+  /// The same, without the cost of captures. `line` must be valid UTF-8.
   Result locate(std::string_view line, Alphabet alphabet, std::size_t from,
                 model::Span& span) const;
   [[nodiscard]] bool matches(std::string_view line) const;
 
-  /// How many bytes of a match, given in lower case, are the pattern's fixed words.
+  /// How many bytes of a match, given in lower case, are the pattern's fixed words. It is 0 only
+  /// for a pattern such as `.+` or `\d`, which would match nearly any line.
   [[nodiscard]] std::size_t fixed_bytes_in(std::string_view matched) const;
 
   /// The program that defines the matches. A search tries a quicker one first.
@@ -66,7 +67,12 @@ class Pattern {
 
   /// Null where there is none.
   const QuickProgram* quick_program_for(Alphabet alphabet) const;
+  Result decide(std::string_view line, Alphabet alphabet, std::size_t from, model::Span& span,
+                model::Captures* captures) const;
+  [[nodiscard]] bool is_indiscriminate() const;
 
+  mutable std::once_flag probed_;
+  mutable bool is_indiscriminate_ = false;
   mutable std::array<Lazy<QuickProgram>, 2> quick_programs_;
   mutable std::array<Lazy<Program>, 2> programs_;
   Syntax syntax_;

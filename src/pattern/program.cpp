@@ -1,21 +1,27 @@
 #include "pattern/program.hpp"
 
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
 #include <re2/re2.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "model/error.hpp"
+#include "pattern/backtracker.hpp"
 #include "pattern/dialect.hpp"
 
 namespace errkb::pattern {
 namespace {
 
-constexpr std::uint32_t steps_per_line = 200'000;
-constexpr std::uint32_t steps_per_byte = 100;
-constexpr std::uint32_t heap_limit_kib = 16 * 1024;
+/// Past this, what RE2 spends on each byte is worth a screen.
+constexpr std::size_t most_unscreened_breadth = 64;
+
+RE2::Options re2_options() {
+  // Each pattern keeps its own automaton. At RE2's default, a few hundred could take gigabytes.
+  constexpr std::int64_t most_bytes = std::int64_t{2} << 20U;
+  RE2::Options options(RE2::Quiet);
+  options.set_max_mem(most_bytes);
+  return options;
+}
 
 /// Of several groups with one name, the first that took part counts.
 void add_capture(Found& found, const std::string& name, std::string_view value) {
@@ -26,7 +32,7 @@ void add_capture(Found& found, const std::string& name, std::string_view value) 
 
 class Re2Program final : public Program {
  public:
-  Re2Program(const std::string& source, const Syntax& syntax) : regex_(source, RE2::Quiet) {
+  Re2Program(const std::string& source, const Syntax& syntax) : regex_(source, re2_options()) {
     std::ranges::copy_if(syntax.group_names, std::back_inserter(names_),
                          [](const std::string& name) { return !name.empty(); });
   }
@@ -53,76 +59,76 @@ class Re2Program final : public Program {
   std::vector<std::string> names_;
 };
 
-template <class Resource>
-using Owned = std::unique_ptr<Resource, void (*)(Resource*)>;
+Backtracker backtracker_for_any_line(const Syntax& syntax) {
+  Backtracker backtracker(write_for_pcre2(syntax), syntax.group_names,
+                          Backtracker::Subject::utf8_with_properties,
+                          Backtracker::Allowance::for_the_line);
+  if (backtracker.refusal().empty()) return backtracker;
+  throw model::Error(model::Fault::record, model::say("the pattern does not compile: {}",
+                                                      "模式无法编译：{}", backtracker.refusal()));
+}
 
-PCRE2_SPTR code_units(std::string_view text) { return reinterpret_cast<PCRE2_SPTR>(text.data()); }
-
-/// Interpreted, not JIT-compiled, so that the step limit falls at the same place on every machine.
-class Pcre2Program final : public Program {
+class BacktrackingProgram final : public Program {
  public:
-  explicit Pcre2Program(const Syntax& syntax) : names_(syntax.group_names) {
-    // PCRE2 counts steps afresh at each starting point. One anchored attempt that walks the line
-    // itself puts the whole search under the limit.
-    const std::string source = R"((?s:.*?)\K(?:)" + write_for_pcre2(syntax) + ")";
-    int status = 0;
-    PCRE2_SIZE offset = 0;
-    code_.reset(pcre2_compile(code_units(source), source.size(),
-                              PCRE2_UTF | PCRE2_UCP | PCRE2_ANCHORED | PCRE2_NO_AUTO_POSSESS,
-                              &status, &offset, nullptr));
-    if (code_) return;
-    std::array<PCRE2_UCHAR, 256> message{};
-    pcre2_get_error_message(status, message.data(), message.size());
-    throw model::Error(model::Fault::record,
-                       model::say("the pattern does not compile: {}", "模式无法编译：{}",
-                                  reinterpret_cast<const char*>(message.data())));
+  explicit BacktrackingProgram(const Syntax& syntax)
+      : backtracker_(backtracker_for_any_line(syntax)) {
+    backtracker_.compile_to_machine_code();
   }
 
   Result search(std::string_view line, std::size_t from, Found& found) const override {
-    const Owned<pcre2_match_data> data(pcre2_match_data_create_from_pattern(code_.get(), nullptr),
-                                       pcre2_match_data_free);
-    const Owned<pcre2_match_context> limits(pcre2_match_context_create(nullptr),
-                                            pcre2_match_context_free);
-    if (!data || !limits) throw std::bad_alloc();
-    pcre2_set_match_limit(
-        limits.get(), steps_per_line + (steps_per_byte * static_cast<std::uint32_t>(line.size())));
-    pcre2_set_heap_limit(limits.get(), heap_limit_kib);
-    const int groups =
-        pcre2_match(code_.get(), code_units(line), line.size(), from, 0, data.get(), limits.get());
-    if (groups < 0) return groups == PCRE2_ERROR_NOMATCH ? Result::no_match : Result::gave_up;
-
-    const PCRE2_SIZE* offsets = pcre2_get_ovector_pointer(data.get());
-    found = {{std::min(offsets[0], offsets[1]), offsets[1]}, {}};
-    for (std::size_t group = 1; std::cmp_less(group, groups); ++group) {
-      const PCRE2_SIZE begin = offsets[2 * group];
-      if (names_[group - 1].empty() || begin == PCRE2_UNSET) continue;
-      add_capture(found, names_[group - 1], line.substr(begin, offsets[(2 * group) + 1] - begin));
-    }
-    return Result::match;
+    return backtracker_.search(line, from, found.span, &found.captures);
   }
 
  private:
-  Owned<pcre2_code> code_{nullptr, pcre2_code_free};
-  std::vector<std::string> names_;
+  Backtracker backtracker_;
 };
+
+/// A search runs away mostly where it must fail. The screen sees that in one pass, and else tells
+/// the earliest place where a match may start.
+class ScreenedProgram final : public Program {
+ public:
+  ScreenedProgram(const std::string& screen, std::unique_ptr<const Program> exact)
+      : screen_(screen, re2_options()), exact_(std::move(exact)) {}
+
+  Result search(std::string_view line, std::size_t from, Found& found) const override {
+    if (!screen_.ok()) return exact_->search(line, from, found);
+    re2::StringPiece loose;
+    if (!screen_.Match({line.data(), line.size()}, from, line.size(), RE2::UNANCHORED, &loose, 1)) {
+      return Result::no_match;
+    }
+    return exact_->search(line, static_cast<std::size_t>(loose.data() - line.data()), found);
+  }
+
+ private:
+  RE2 screen_;
+  std::unique_ptr<const Program> exact_;
+};
+
+/// Null where RE2 cannot take the pattern.
+std::unique_ptr<const Program> linear_program(const Syntax& syntax, Alphabet alphabet) {
+  const std::optional<std::string> source = write_for_re2(syntax, alphabet);
+  if (!source) return nullptr;
+  auto program = std::make_unique<const Re2Program>(*source, syntax);
+  return program->ok() ? std::move(program) : nullptr;
+}
 
 }  // namespace
 
 std::unique_ptr<const Program> compile(const Syntax& syntax, Alphabet alphabet) {
-  if (const std::optional<std::string> source = write_for_re2(syntax, alphabet)) {
-    auto program = std::make_unique<const Re2Program>(*source, syntax);
-    if (program->ok()) return program;
-  }
-  return std::make_unique<const Pcre2Program>(syntax);
+  std::unique_ptr<const Program> exact = linear_program(syntax, alphabet);
+  if (exact && breadth_of(syntax.root) <= most_unscreened_breadth) return exact;
+  if (!exact) exact = std::make_unique<const BacktrackingProgram>(syntax);
+  return std::make_unique<const ScreenedProgram>(write_screen(syntax, alphabet), std::move(exact));
 }
 
 void require_compilable(const Syntax& syntax) {
   try {
     // The last resort of both alphabets, and far quicker to compile than RE2's Unicode classes.
-    const Pcre2Program program(syntax);
+    backtracker_for_any_line(syntax);
   } catch (const model::Error&) {
-    compile(syntax, Alphabet::ascii);
-    compile(syntax, Alphabet::unicode);
+    if (!linear_program(syntax, Alphabet::ascii) || !linear_program(syntax, Alphabet::unicode)) {
+      throw;
+    }
   }
 }
 

@@ -1,10 +1,6 @@
 #include "pattern/quick_program.hpp"
 
-#define PCRE2_CODE_UNIT_WIDTH 8
-#include <pcre2.h>
-
 #include <algorithm>
-#include <utility>
 
 #include "pattern/dialect.hpp"
 
@@ -14,8 +10,6 @@ namespace {
 using Kind = Node::Kind;
 
 constexpr std::size_t longest_line = 2048;
-constexpr std::uint32_t steps_per_start = 1000;
-constexpr std::size_t most_groups = 31;
 
 bool may_be_empty(const Node& node) {
   switch (node.kind) {
@@ -36,69 +30,33 @@ bool loops_over_nothing(const Node& node) {
          std::ranges::any_of(node.children, loops_over_nothing);
 }
 
-pcre2_code* compile_source(const std::string& source, std::uint32_t options) {
-  int status = 0;
-  PCRE2_SIZE offset = 0;
-  return pcre2_compile(reinterpret_cast<PCRE2_SPTR>(source.data()), source.size(),
-                       options | PCRE2_DOLLAR_ENDONLY | PCRE2_NO_AUTO_POSSESS, &status, &offset,
-                       nullptr);
-}
-
-/// What one thread's searches work in.
-struct Workspace {
-  Workspace() {
-    if (!data || !limits) throw std::bad_alloc();
-    pcre2_set_match_limit(limits.get(), steps_per_start);
+Backtracker backtracker_for(const Syntax& syntax, Alphabet alphabet) {
+  using enum Backtracker::Subject;
+  constexpr auto allowance = Backtracker::Allowance::for_each_start;
+  std::vector<std::string> names = syntax.group_names;
+  // RE2's spelling where there is one, so that both go by the same Unicode tables.
+  const std::optional<std::string> source = write_for_re2(syntax, alphabet);
+  if (!source) return {write_for_pcre2(syntax), names, utf8_with_properties, allowance};
+  std::erase(names, "");
+  if (alphabet == Alphabet::ascii) {
+    if (Backtracker made(*source, names, bytes, allowance); made.refusal().empty()) return made;
   }
-
-  std::unique_ptr<pcre2_match_data, decltype(&pcre2_match_data_free)> data{
-      pcre2_match_data_create(most_groups + 1, nullptr), pcre2_match_data_free};
-  std::unique_ptr<pcre2_match_context, decltype(&pcre2_match_context_free)> limits{
-      pcre2_match_context_create(nullptr), pcre2_match_context_free};
-};
+  return {*source, names, utf8, allowance};
+}
 
 }  // namespace
 
 std::unique_ptr<const QuickProgram> QuickProgram::compile(const Syntax& syntax, Alphabet alphabet) {
-  if (syntax.group_names.size() > most_groups || loops_over_nothing(syntax.root)) return nullptr;
-  auto program = std::make_unique<QuickProgram>();
-  program->names_ = syntax.group_names;
-  pcre2_code* code = nullptr;
-  // RE2's spelling where there is one, so that both go by the same Unicode tables.
-  if (const std::optional<std::string> source = write_for_re2(syntax, alphabet)) {
-    std::erase(program->names_, "");
-    if (alphabet == Alphabet::ascii) code = compile_source(*source, 0);
-    if (code == nullptr) code = compile_source(*source, PCRE2_UTF);
-  } else {
-    code = compile_source(write_for_pcre2(syntax), PCRE2_UTF | PCRE2_UCP);
-  }
-  program->code_ = {code, pcre2_code_free};
-  if (code == nullptr || pcre2_jit_compile(code, PCRE2_JIT_COMPLETE) != 0) return nullptr;
-  return program;
+  if (loops_over_nothing(syntax.root)) return nullptr;
+  Backtracker backtracker = backtracker_for(syntax, alphabet);
+  if (!backtracker.compile_to_machine_code()) return nullptr;
+  return std::make_unique<const QuickProgram>(std::move(backtracker));
 }
 
 Result QuickProgram::search(std::string_view line, std::size_t from, model::Span& span,
                             model::Captures* captures) const {
-  if (line.size() > longest_line || line.empty()) return Result::gave_up;
-  thread_local const Workspace workspace;
-  const int groups =
-      pcre2_jit_match(code_.get(), reinterpret_cast<PCRE2_SPTR>(line.data()), line.size(), from, 0,
-                      workspace.data.get(), workspace.limits.get());
-  if (groups <= 0) return groups == PCRE2_ERROR_NOMATCH ? Result::no_match : Result::gave_up;
-
-  const PCRE2_SIZE* offsets = pcre2_get_ovector_pointer(workspace.data.get());
-  span = {std::min(offsets[0], offsets[1]), offsets[1]};
-  if (captures == nullptr) return Result::match;
-  captures->reserve(static_cast<std::size_t>(groups) - 1);
-  for (std::size_t group = 1; std::cmp_less(group, groups); ++group) {
-    const std::string& name = names_[group - 1];
-    const PCRE2_SIZE begin = offsets[2 * group];
-    if (name.empty() || begin == PCRE2_UNSET || model::find_capture(*captures, name) != nullptr) {
-      continue;
-    }
-    captures->emplace_back(name, line.substr(begin, offsets[(2 * group) + 1] - begin));
-  }
-  return Result::match;
+  if (line.size() > longest_line) return Result::gave_up;
+  return backtracker_.search(line, from, span, captures);
 }
 
 }  // namespace errkb::pattern

@@ -3,17 +3,16 @@
 #pragma once
 
 #include <memory>
-#include <string>
-#include <vector>
+#include <utility>
 
-#include "pattern/pattern.hpp"
-
-struct pcre2_real_code_8;
+#include "pattern/backtracker.hpp"
 
 namespace errkb::pattern {
 
 class QuickProgram {
  public:
+  explicit QuickProgram(Backtracker backtracker) : backtracker_(std::move(backtracker)) {}
+
   /// Null where the system allows no JIT, or where its matches might differ from the Program's.
   static std::unique_ptr<const QuickProgram> compile(const Syntax& syntax, Alphabet alphabet);
 
@@ -22,8 +21,7 @@ class QuickProgram {
                 model::Captures* captures) const;
 
  private:
-  std::unique_ptr<pcre2_real_code_8, void (*)(pcre2_real_code_8*)> code_{nullptr, nullptr};
-  std::vector<std::string> names_;  // From group 1; empty for an unnamed group.
+  Backtracker backtracker_;
 };
 
 }  // namespace errkb::pattern

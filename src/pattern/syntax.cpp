@@ -330,4 +330,16 @@ std::size_t least_fixed_bytes(const Node& node) {
   }
 }
 
+std::size_t breadth_of(const Node& node) {
+  constexpr std::size_t beyond_any_limit = 1U << 30U;
+  std::size_t breadth = node.kind == Kind::char_class ? 1 : 0;
+  for (const Node& child : node.children) breadth += breadth_of(child);
+  const std::size_t copies = node.max == unbounded ? node.min : node.max;
+  if (copies > 1) {
+    for_each_node(node, [&](const Node& part) { breadth += part.text.size(); });
+    breadth *= copies;
+  }
+  return std::min(breadth, beyond_any_limit);
+}
+
 }  // namespace errkb::pattern

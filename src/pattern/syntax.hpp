@@ -51,6 +51,10 @@ Syntax parse(std::string_view pattern);
 /// The fewest bytes of fixed text in any match: how selective the pattern is.
 std::size_t least_fixed_bytes(const Node& node);
 
+/// How many classes and repeated characters it has, with its counts written out. An automaton may
+/// have to follow them all at once.
+std::size_t breadth_of(const Node& node);
+
 /// Calls `visit` for the node and all below it.
 template <class Visit>
 void for_each_node(const Node& node, const Visit& visit) {

@@ -155,7 +155,11 @@ class Judge {
       if (error != std::errc() || stop != end || std::isnan(number)) return {Truth::unknown};
       holds = number >= test.min.value_or(number) && number <= test.max.value_or(number);
     } else {
-      holds = pattern::Pattern(pattern::whole_text(test.pattern)).matches(*value);
+      pattern::Found found;
+      const pattern::Result result = pattern::Pattern(pattern::whole_text(test.pattern))
+                                         .search(*value, pattern::alphabet_of(*value), 0, found);
+      if (result == pattern::Result::gave_up) return {Truth::unknown};
+      holds = result == pattern::Result::match;
     }
     return {truth_of(holds), {{hit_, test.name + "=" + *value}}};
   }

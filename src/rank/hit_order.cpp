@@ -4,7 +4,7 @@ namespace errkb::rank {
 
 bool is_covered(const model::Hit& hit, const model::Outline& record, const model::Hit& other,
                 const model::Outline& other_record) {
-  return record.general && !other_record.general &&
+  return record.general && !other_record.general && other.fixed_bytes > 0 &&
          other_record.severity != model::Severity::info &&
          other_record.role != model::Role::wrapper &&
          (other_record.severity <= record.severity || other.fixed_bytes > hit.fixed_bytes);
@@ -16,7 +16,8 @@ Standing standing_of(const model::Hit& hit, const model::Outline& record, std::u
   const std::string_view through_match = std::string_view(hit.text).substr(0, hit.span.end);
   const auto line =
       static_cast<std::int64_t>(traceback.chain_line != 0 ? traceback.chain_line : hit.line);
-  return {.severity = record.severity,
+  return {.is_indiscriminate = hit.fixed_bytes == 0,
+          .severity = record.severity,
           .is_quoted_source = evidence::quotes_source(through_match),
           .role = record.role,
           .general = record.general,

@@ -12,6 +12,7 @@ namespace errkb::rank {
 
 /// Smaller is better; the members decide in the order written.
 struct Standing {
+  bool is_indiscriminate;  ///< Its pattern would match nearly any line.
   model::Severity severity;
   bool is_quoted_source;
   model::Role role;

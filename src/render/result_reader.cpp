@@ -3,14 +3,13 @@
 #include <nlohmann/json.hpp>
 
 #include "model/error.hpp"
+#include "model/json_limits.hpp"
 
 namespace errkb::render {
 namespace {
 
 using model::Json;
 using model::say;
-
-constexpr int deepest_nesting = 32;
 
 // A shape is a type's name, another shape's name, or a list of one shape for a list of such. In an
 // object, "*" stands for every key, and "+" names a shape whose members it has too. Keys that are
@@ -104,26 +103,8 @@ void check(const Json& value, const Json& shape, const std::string& place) {
   }
 }
 
-/// Before parsing, because the JSON library copies and writes values recursively.
-void limit_nesting(std::string_view json) {
-  int depth = 0;
-  bool in_string = false;
-  for (std::size_t at = 0; at < json.size(); ++at) {
-    const char byte = json[at];
-    if (byte == '"') {
-      in_string = !in_string;
-    } else if (in_string) {
-      at += byte == '\\' ? 1 : 0;
-    } else if (byte == '[' || byte == '{') {
-      if (++depth > deepest_nesting) refuse(say("it nests too deeply", "嵌套过深"));
-    } else if ((byte == ']' || byte == '}') && depth > 0) {
-      --depth;
-    }
-  }
-}
-
 Json parsed(std::string_view json) {
-  limit_nesting(json);
+  if (const auto excess = model::excess_of_json(json)) refuse(*excess);
   try {
     return Json::parse(json);
   } catch (const Json::parse_error& error) {

@@ -92,7 +92,7 @@ TEST_CASE("JSON that is no result is refused with the place and the cause") {
       {"1e999", "too large"},
       {"[]", "not errkb's JSON"},
       {R"({"id": "a/b", "regex": "x", "workarounds": []})", "not errkb's JSON"},
-      {std::string(1'000'000, '['), "nests too deeply"},
+      {std::string(1'000'000, '['), "nested over 64 deep"},
       {R"({"matches": [{"span": [0, -1]}], "similar": []})", "`.matches[0].span[1]` should be"}};
   for (const auto& [text, cause] : cases) {
     const Rendered rendered = render(text, ERRKB_FORMAT_MARKDOWN);

@@ -120,7 +120,7 @@ def test_fixes_go_by_rate_but_a_mitigation_does_not_pass_a_real_fix(errkb):
 
 
 def test_a_step_limit_is_reported(errkb):
-    errkb.add(record(regex=r"(a+)+\1b\d"))
+    errkb.add(record(regex=r"(a+)+(?<!a)b"))
     done = errkb("scan", stdin="ok\n" + "a" * 200 + "b\n", status=1)
     assert "-:2: app/queue-full: a pattern reached its step limit" in done.err
 

@@ -103,7 +103,11 @@ TEST_CASE("host lists") {
         Names{"gpu09", "gpu10", "gpu11", "gpu20", "login"});
   CHECK(hosts_in("r[1-2]n[1-2]") == Names{"r1n1", "r1n2", "r2n1", "r2n2"});
   CHECK(hosts_in("r[1-2]n[]") == Names{"r1n[]", "r2n[]"});
-  CHECK(hosts_in("a[1-99999][1-99999][1-99999][]").size() < 200'000);
+  CHECK(hosts_in("a[1-99999][1-99999][1-99999][]").empty());
+  CHECK(hosts_in("a[1-512]b[1-256]").size() == longest_list);
+  CHECK(hosts_in("a[1-512]b[1-256],c").empty());
+  CHECK(numbers_in("1-131072").size() == longest_list);
+  CHECK(numbers_in("0-131072").empty());
 }
 
 TEST_CASE("a path names a node only where that is likely") {

@@ -61,7 +61,7 @@ TEST_CASE("the edge of a window is not the edge of its line") {
 }
 
 TEST_CASE("a pattern that gives up does not hide another's hits") {
-  const auto matcher = matcher_for({R"((a+)+\1b\d)", "disk full"});
+  const auto matcher = matcher_for({"(a+)+(?<!a)b", "disk full"});
   std::mt19937 random(1);
   const oracle::Hits hits =
       oracle::fast_hits(*matcher, repeated("a", 500'000) + "b disk full", 1 << 20, random);

@@ -112,11 +112,55 @@ TEST_CASE("a mistake is named with its place") {
   }
 }
 
-TEST_CASE("runaway backtracking gives up") {
-  pattern::Found found;
-  CHECK(Pattern(R"((a+)+\1b\d)")
-            .search(std::string(5000, 'a') + "b", pattern::Alphabet::ascii, 0, found) ==
-        pattern::Result::gave_up);
+TEST_CASE("a search that runs away gives up, also where PCRE2 counts no steps") {
+  const std::string run(60'000, 'a');
+  for (const auto& [source, line] : std::initializer_list<std::pair<const char*, std::string>>{
+           {"(a+)+(?<!a)b", run + "b"},
+           {R"(\w++(?<!a)!)", run + "!"},
+           {R"((?=\w+)(?<!^)(?<!a).)", run},
+           {"(?-i).*x(?<!ax)", run + "x"},
+           {R"(^(a{1000})a*?\1(?<!a)!)", run + "!"},
+           {R"(\w{5000}!)", run.substr(0, 4999) + "!" + run.substr(0, 4999) + "!"}}) {
+    CAPTURE(source);
+    pattern::Found found;
+    CHECK(Pattern(source).search(line, pattern::Alphabet::ascii, 0, found) ==
+          pattern::Result::gave_up);
+  }
+}
+
+TEST_CASE("a line that could not match is decided, however the search would run away") {
+  for (const char* source : {R"((a+)+\1b\d)", R"(^(\w+\s?)+(?=\d))", R"((?>a|aa)*a*b{3000})"}) {
+    CAPTURE(source);
+    pattern::Found found;
+    CHECK(Pattern(source).search(std::string(5000, 'a') + "b", pattern::Alphabet::ascii, 0,
+                                 found) == pattern::Result::no_match);
+  }
+}
+
+TEST_CASE("an ordinary search of the longest line stays within its limits") {
+  const std::string run(60'000, 'a');
+  for (const char* source :
+       {R"(^(?:a|b)+ (?!ok)\w+)", R"(^(?!.*(?:one|two|three)).*\bfailed)", R"(^(?=.*a)(?=.*fail))",
+        R"((?P<q>a).*?(?P=q) failed)", ".{0,500}failed.{0,500}", R"(^a{50000,}+ failed)"}) {
+    CAPTURE(source);
+    CHECK(Pattern(source).matches(run + " failed"));
+  }
+}
+
+TEST_CASE("a byte that is not UTF-8 is one character to every engine") {
+  for (const char* source : {"^a..$", "^a(?!b)..$", R"(^a\b..$)"}) {
+    CAPTURE(source);
+    CHECK(Pattern(source).matches("a\xff\xf0"));
+  }
+}
+
+TEST_CASE("only a pattern that would match nearly any line has no fixed bytes") {
+  for (const char* source : {".+", R"(\w)", R"(\d+)", "e", R"(\S+ \S+)", "^.{20}"}) {
+    CAPTURE(source);
+    CHECK(Pattern(source).fixed_bytes_in("e 1") == 0);
+  }
+  CHECK(Pattern(R"([a-z]{3}\d{5})").fixed_bytes_in("abc12345") == 1);
+  CHECK(Pattern("the").fixed_bytes_in("the") == 3);
 }
 
 TEST_CASE("a long wording is found within a line and with other numbers") {
