@@ -112,16 +112,27 @@ add_library(errkb_lsp OBJECT ${lsp_sources})
 target_include_directories(errkb_lsp PRIVATE . "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(errkb_lsp PRIVATE nlohmann_json::nlohmann_json PkgConfig::FMT PkgConfig::ICU)
 
-# Linked statically, so that the one file works wherever it is copied.
+# The commands, for the program and for the writer of its man page.
+file(GLOB completion_files CONFIGURE_DEPENDS cli/completion/*)
+errkb_embed_text(completion_files ${completion_files})
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-add_executable(errkb_cli ${cli_sources})
-target_include_directories(errkb_cli PRIVATE .)
-target_link_libraries(errkb_cli PRIVATE errkb_http errkb_lsp
-  errkb_static CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::FMT PkgConfig::ICU)
+list(FILTER cli_sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(errkb_commands OBJECT ${cli_sources})
+target_include_directories(errkb_commands PUBLIC . "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(errkb_commands SYSTEM PRIVATE "${PROJECT_BINARY_DIR}/embedded")
+target_link_libraries(errkb_commands PUBLIC
+  CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::FMT PkgConfig::ICU)
+
+add_executable(write_man_page EXCLUDE_FROM_ALL man/write_man_page.cpp)
+target_link_libraries(write_man_page PRIVATE errkb_commands errkb_http errkb_lsp errkb_static)
+
+# Linked statically, so that the one file works wherever it is copied.
+add_executable(errkb_cli cli/main.cpp)
+target_link_libraries(errkb_cli PRIVATE errkb_commands errkb_http errkb_lsp errkb_static)
 set_target_properties(errkb_cli PROPERTIES OUTPUT_NAME errkb RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 # Most of the time that these layers' files take goes into the JSON library's templates.
-foreach(layer model kb rank diagnose intake store search render engine capi http lsp cli)
+foreach(layer model kb rank diagnose intake store search render engine capi http lsp commands)
   set_target_properties(errkb_${layer} PROPERTIES UNITY_BUILD ${ERRKB_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 endforeach()
 # Each has a large library of headers to itself, or changes with every record.

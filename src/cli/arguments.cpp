@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <map>
 
-#include "cli/command_table.hpp"
+#include "cli/program_spec.hpp"
 
 namespace errkb::cli {
 namespace {
@@ -52,16 +52,14 @@ CLI::Validator one_of(const std::vector<std::string>& choices) {
 class CommandLine {
  public:
   explicit CommandLine(Session& session) : session_(&session), options_(&session.options) {
+    const ProgramSpec program = program_spec(session);
     app_.name("errkb");
-    app_.description(say("Says what failed in a log, why, what to try first and what to avoid.",
-                         "告诉你日志里哪里出了错、为什么、先试什么、别试什么。"));
-    app_.footer(footer("errkb match \"CUDA out of memory\"\n  errkb scan build.log\n  errkb "
-                       "diagnose job-logs/") +
-                say("\n\nExit status: 0 found or done, 1 nothing found, 2 error.",
-                    "\n\n退出码：0 找到或完成，1 未找到，2 出错。"));
-    app_.set_help_flag("-h,--help", say("Show this help", "显示本帮助"));
-    app_.set_version_flag("--version", std::string("errkb ") + errkb_version(),
-                          say("Show the version", "显示版本"));
+    app_.description(program.help);
+    app_.footer(footer(program.example) + say("\n\nExit status: ", "\n\n退出码：") +
+                program.exit_statuses);
+    app_.set_help_flag(program.help_flag.name, program.help_flag.help);
+    app_.set_version_flag(program.version_flag.name, std::string("errkb ") + errkb_version(),
+                          program.version_flag.help);
     app_.require_subcommand(0, 1);
     app_.group(say("Commands", "命令"));
     app_.option_defaults()
@@ -73,8 +71,10 @@ class CommandLine {
     app_.get_formatter()->label("Positionals", say("Arguments", "参数"));
     app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app_.get_formatter()->label("REQUIRED", "");
-    add_common_options(app_);
-    for (const CommandSpec& command : command_table(session)) add_command(command);
+    for (const OptionSpec& option : program.common_options) add_option(app_, option);
+    for (const CommandSpec& command : program.commands) {
+      add_command(command, program.common_options);
+    }
   }
 
   Command parse(std::vector<std::string> arguments) {
@@ -96,6 +96,8 @@ class CommandLine {
       return complaint(error.what());
     }
     if (!wrapped.empty()) options_->operands = wrapped;
+    options_->is_language_given = app_.count("--lang") > 0 ||
+                                  (chosen_ && app_.get_subcommands().front()->count("--lang") > 0);
     return chosen_ ? chosen_
                    : complaint(say("a command is needed, such as match or scan",
                                    "需要一个命令，例如 match 或 scan"));
@@ -154,30 +156,12 @@ class CommandLine {
     return app.add_option(name, value, help)->type_name(type)->transform(unshielded);
   }
 
-  void add_common_options(CLI::App& app) {
-    app.add_option_function<std::string>(
-           "--db", [this](const std::string& path) { options_->db = unshielded(path); },
-           say("Your store (default: $ERRKB_DB, else in the XDG data folder)",
-               "你的存储文件（默认：$ERRKB_DB，否则位于 XDG 数据目录）"))
-        ->type_name("FILE");
-    app.add_flag("--no-builtin", options_->no_builtin,
-                 say("Use your store alone", "只使用你的存储文件"));
-    add_value(app, "--catalog", options_->catalog, "DIR",
-              say("Use these record files in place of the built-in catalog",
-                  "用该目录中的记录文件代替内置记录"));
-    add_value(app, "--lang", options_->language, "en|zh",
-              say("Language (default: the locale)", "语言（默认跟随 locale）"))
-        ->check(one_of({"en", "zh"}))
-        ->each([this](const std::string&) { options_->is_language_given = true; });
-    app.add_flag("--json", options_->json, say("Print one JSON document", "输出一个 JSON 文档"));
-  }
-
-  void add_command(const CommandSpec& spec) {
+  void add_command(const CommandSpec& spec, const std::vector<OptionSpec>& common_options) {
     CLI::App& command = *app_.add_subcommand(spec.name, spec.help);
     command.footer(footer(spec.example));
     command.get_help_ptr()->group(say("Options", "选项"));
     command.callback([this, run = spec.run] { chosen_ = run; });
-    add_common_options(command);
+    for (const OptionSpec& option : common_options) add_option(command, option);
     std::map<std::string, CLI::App*> groups;
     for (const OptionSpec& option : spec.options) {
       if (!option.group.empty() && !groups.contains(option.group)) {
@@ -203,13 +187,20 @@ class CommandLine {
   }
 
   static CLI::Option* add_target(CLI::App& command, const OptionSpec& spec,
+                                 std::optional<std::string>& target) {
+    const auto keep = [&target](const std::string& value) { target = unshielded(value); };
+    return command.add_option_function<std::string>(spec.name, keep, spec.help)
+        ->type_name(spec.type);
+  }
+
+  static CLI::Option* add_target(CLI::App& command, const OptionSpec& spec,
                                  std::vector<std::string>& values) {
     if (spec.is_single) {
       const auto keep = [&values](const std::string& value) { values = {unshielded(value)}; };
       return command.add_option_function<std::string>(spec.name, keep, spec.help)->type_name("");
     }
     return add_value(command, spec.name, values, spec.type, spec.help)
-        ->allow_extra_args(spec.name[0] != '-')
+        ->allow_extra_args(is_operand(spec))
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
 

@@ -43,7 +43,7 @@ class Table {
 
   [[nodiscard]] Commands all() const {
     return joined({log_commands(), job_commands(), browse_commands(), record_commands(),
-                   outcome_commands(), editor_commands(), service_commands()});
+                   outcome_commands(), editor_commands(), service_commands(), shell_commands()});
   }
 
  private:
@@ -380,6 +380,16 @@ class Table {
               number("-j,--threads", options_->threads, {0, 256},
                      say("Threads (default: one for each core, from 4 to 16)",
                          "线程数（默认每个核心一个，最少 4 个，最多 16 个）"))}}};
+  }
+
+  [[nodiscard]] Commands shell_commands() const {
+    OptionSpec shell = required(operand("SHELL", say("bash, zsh or fish", "bash、zsh 或 fish")));
+    shell.choices = {"bash", "zsh", "fish"};
+    return {{"completion",
+             run_completion,
+             say("Print the completion script for a shell", "输出 shell 的补全脚本"),
+             "errkb completion fish > ~/.config/fish/completions/errkb.fish",
+             {shell}}};
   }
 
   Session* session_;

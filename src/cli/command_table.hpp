@@ -9,7 +9,9 @@ namespace errkb::cli {
 
 struct OptionSpec {
   const char* name;  ///< Without dashes for an operand.
-  std::variant<bool*, unsigned*, std::string*, std::vector<std::string>*> target;
+  std::variant<bool*, unsigned*, std::string*, std::optional<std::string>*,
+               std::vector<std::string>*>
+      target;
   std::string help;
   std::string type = {};
   std::vector<std::string> choices = {};

@@ -33,5 +33,6 @@ int run_outcomes(Session& session);
 
 int run_lsp(Session& session);
 int run_serve(Session& session);
+int run_completion(Session& session);
 
 }  // namespace errkb::cli

@@ -56,6 +56,14 @@ def test_exactly_the_headers_functions_are_exported(prefix):
     assert all(name.startswith("errkb_") for name in declared)
 
 
+def test_the_schemas_are_installed_without_the_migrations(prefix):
+    def files_in(folder):
+        return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+
+    offered = {path for path in files_in(ROOT / "schema") if path.parts[0] != "migrations"}
+    assert files_in(prefix / "share/errkb/schema") == offered
+
+
 def test_the_command_works_wherever_it_is_copied(prefix):
     shutil.copy(prefix / "bin/errkb", "alone")
     shutil.rmtree(prefix)

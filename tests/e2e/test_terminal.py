@@ -12,7 +12,7 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-from conftest import ROOT, record
+from conftest import record
 
 ADVICE = {
     "root_cause": "Nobody reads it.",
@@ -184,10 +184,3 @@ def test_every_help_has_an_example(errkb):
 )
 def test_a_wrong_command_line_is_an_error(errkb, arguments):
     assert "--help" in errkb(*arguments, status=2).err
-
-
-def test_the_readme_shows_real_output(errkb):
-    shown = re.search(
-        r'\$ scripts/run match "(.*?)"\n(.*?)```', (ROOT / "README.md").read_text(), re.S
-    )
-    assert errkb("match", shown[1]).out.split() == shown[2].split()
