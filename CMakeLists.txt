@@ -21,6 +21,9 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Most of the time that a file takes goes into the headers that it shares with its neighbours.
+set(CMAKE_UNITY_BUILD ${ERRKB_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # GCC 12 sees overlapping copies in std::string's operator+ where there are none.
 add_compile_options(-Wall -Wextra -Wshadow $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # GCC 13 takes a reference into an object for one into the temporary key that it was found by.

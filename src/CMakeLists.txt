@@ -131,10 +131,6 @@ add_executable(errkb_cli cli/main.cpp)
 target_link_libraries(errkb_cli PRIVATE errkb_commands errkb_http errkb_lsp errkb_static)
 set_target_properties(errkb_cli PROPERTIES OUTPUT_NAME errkb RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-# Most of the time that these layers' files take goes into the JSON library's templates.
-foreach(layer model kb rank diagnose intake store search render engine capi http lsp commands)
-  set_target_properties(errkb_${layer} PROPERTIES UNITY_BUILD ${ERRKB_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-endforeach()
 # Each has a large library of headers to itself, or changes with every record.
 set_source_files_properties(cli/arguments.cpp http/server.cpp catalog/builtin.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)

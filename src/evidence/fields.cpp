@@ -4,10 +4,13 @@
 
 #include <algorithm>
 
+#include "model/ascii.hpp"
+
 namespace errkb::evidence {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
+using model::npos;
+
 constexpr std::size_t longest_host_name = 255;
 
 struct NumberRange {

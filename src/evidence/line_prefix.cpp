@@ -3,14 +3,17 @@
 #include <algorithm>
 #include <array>
 
+#include "model/ascii.hpp"
+
 namespace errkb::evidence {
 namespace {
+
+using model::npos;
 
 using model::is_digit;
 using model::is_letter;
 
-constexpr std::size_t npos = std::string_view::npos;
-constexpr std::size_t reach_bytes = 112;
+constexpr std::size_t prefix_reach_bytes = 112;
 constexpr std::size_t most_hosts = 1U << 16U;
 
 template <class Test>
@@ -37,7 +40,7 @@ void drop_label(LinePrefix& prefix, std::size_t length, bool and_space) {
 
 /// "[rank3]:" from torch, "[default3]:" from torchrun and "[1,3]<stdout>:" from mpirun.
 bool take_bracket_label(LinePrefix& prefix) {
-  const std::string_view text = prefix.body.substr(0, reach_bytes);
+  const std::string_view text = prefix.body.substr(0, prefix_reach_bytes);
   const std::size_t close = text.find(']');
   if (close == npos) return false;
   std::size_t digits = close;
@@ -62,7 +65,7 @@ bool take_bracket_label(LinePrefix& prefix) {
 
 /// Ray's and vLLM's "(Worker pid=41, ip=10.0.0.2) ".
 bool take_actor_label(LinePrefix& prefix) {
-  const std::string_view text = prefix.body.substr(0, reach_bytes);
+  const std::string_view text = prefix.body.substr(0, prefix_reach_bytes);
   const std::size_t pid = text.find("pid=");
   const std::size_t close = text.find(')', pid);
   if (close == npos) return false;
@@ -82,7 +85,7 @@ void read_nccl_label(LinePrefix& prefix, std::size_t host_end) {
   const std::size_t pid_end = skip_digits(text, host_end + 1);
   if (pid_end == host_end + 1 || !text.substr(pid_end).starts_with(':')) return;
   const std::string_view rest = text.substr(skip_digits(text, pid_end + 1));
-  if (!rest.starts_with(" [") || !contains(rest.substr(0, reach_bytes), "NCCL ")) return;
+  if (!rest.starts_with(" [") || !contains(rest.substr(0, prefix_reach_bytes), "NCCL ")) return;
   prefix.host = text.substr(0, host_end);
   prefix.pid = leading_number(text.substr(host_end + 1));
 }
@@ -121,7 +124,7 @@ bool opens_field(std::string_view before) {
 }
 
 int logged_rank_in(std::string_view body) {
-  const std::string_view text = body.substr(0, reach_bytes);
+  const std::string_view text = body.substr(0, prefix_reach_bytes);
   std::size_t end = text.find("ank");
   if (end == npos) end = text.find("ANK");
   if (end == npos || end == 0 || (text[end - 1] != 'r' && text[end - 1] != 'R')) return none;
@@ -186,7 +189,8 @@ void PrefixReader::read_heading(std::string_view line) {
   static const pattern::Pattern heading(
       R"(^(?:={2,}>?|-{2,}|#+) +(?:(?:node|host):? +)?(?P<host>[a-z][a-z\d-]*\d[a-z\d-]*)[\w.-]*[:/]?\S*)"
       R"((?: +(?P<port>(?:eth|ib|bond|mlx\d_|en[ops])\d\w*))?)");
-  if (const Fields fields(heading, line.substr(0, line.size() > reach_bytes ? 0 : npos)); fields) {
+  if (const Fields fields(heading, line.substr(0, line.size() > prefix_reach_bytes ? 0 : npos));
+      fields) {
     section_host_ = fields.text("host");
     section_port_ = fields.text("port");
   }

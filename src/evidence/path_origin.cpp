@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <map>
 
+#include "model/ascii.hpp"
+
 namespace errkb::evidence {
 namespace {
 
-using pattern::Pattern;
+using model::npos;
 
-constexpr std::size_t npos = std::string_view::npos;
+using pattern::Pattern;
 
 struct Word {
   std::size_t begin;

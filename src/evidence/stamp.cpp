@@ -14,10 +14,11 @@
 namespace errkb::evidence {
 namespace {
 
+using model::npos;
+
 using model::is_digit;
 
-constexpr std::size_t npos = std::string_view::npos;
-constexpr std::size_t reach_bytes = 128;
+constexpr std::size_t stamp_reach_bytes = 128;
 constexpr double day_s = 86400;
 constexpr int common_year = 2001;
 constexpr int leap_year = 2004;
@@ -259,7 +260,7 @@ std::optional<FoundStamp> find_stamp(std::string_view line) {
   if (line.starts_with('[')) {
     if (auto uptime = find_uptime(line)) return uptime;
   }
-  const std::string_view start = line.substr(0, reach_bytes);
+  const std::string_view start = line.substr(0, stamp_reach_bytes);
   for (std::size_t colon = start.find(':', 6); colon != npos; colon = start.find(':', colon + 1)) {
     if (!ends_like(line.substr(colon - 1, 7), "9:99:99")) continue;
     const bool is_padded = is_digit(line[colon - 2]);

@@ -7,7 +7,7 @@
 namespace errkb::evidence {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
+using model::npos;
 
 bool has_source_margin(std::string_view text) {
   const std::size_t digits = text.find_first_not_of(' ');

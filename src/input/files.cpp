@@ -28,7 +28,6 @@ struct alignas(4096) Buffer {
 };
 
 [[noreturn]] void fail(std::error_code error) { throw Error(Fault::io, {error.message(), {}}); }
-[[noreturn]] void fail_with_errno() { fail({errno, std::generic_category()}); }
 
 /// Does not wait for a FIFO's writer.
 int open_for_reading(const std::string& path) {
@@ -56,6 +55,8 @@ std::uint64_t size_bound(int descriptor) {
 }
 
 }  // namespace
+
+void fail_with_errno() { fail({errno, std::generic_category()}); }
 
 Walker::Walker(std::string path, Filter skips)
     : named_path_(std::move(path)), skips_(std::move(skips)) {}

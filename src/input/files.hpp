@@ -17,6 +17,8 @@
 
 namespace errkb::input {
 
+[[noreturn]] void fail_with_errno();
+
 struct File {
   std::string path;
   bool is_named = false;  ///< The path that was asked for, not one found in a folder.

@@ -9,9 +9,9 @@
 namespace errkb::input {
 namespace {
 
-constexpr std::size_t block_header_bytes = 4;
+constexpr std::size_t lz4_block_header_bytes = 4;
 
-Decoder::Status status_of(std::size_t result) {
+Decoder::Status lz4_status(std::size_t result) {
   using enum Decoder::Status;
   if (LZ4F_isError(result) == 0) return result == 0 ? stream_ended : in_stream;
   // The shared library exports the names of its errors, but not their codes.
@@ -38,8 +38,8 @@ class Lz4Decoder final : public Decoder {
     std::size_t output_bytes = into.size();
     const std::size_t hint =
         LZ4F_decompress(context_, into.data(), &output_bytes, input.data(), &used_bytes, nullptr);
-    return {status_of(hint), used_bytes, output_bytes,
-            without_next_header(hint, block_header_bytes)};
+    return {lz4_status(hint), used_bytes, output_bytes,
+            without_next_header(hint, lz4_block_header_bytes)};
   }
 
  private:

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "input/content.hpp"
+#include "input/files.hpp"
 #include "input/format.hpp"
 #include "model/ascii.hpp"
 
@@ -20,13 +21,9 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::size_t head_bytes = 4096;
 constexpr std::size_t mark_bytes = 256;
-constexpr std::size_t chunk_bytes = std::size_t{128} * 1024;
+constexpr std::size_t tail_chunk_bytes = std::size_t{128} * 1024;
 /// A program may go on writing to a file for a while after it has been moved away.
 constexpr std::chrono::seconds grace{60};
-
-[[noreturn]] void fail_with_errno() {
-  throw model::Error(model::Fault::io, {std::generic_category().message(errno), {}});
-}
 
 class OpenFile {
  public:
@@ -126,7 +123,7 @@ void Tails::read_rest_from_copy(const Tail& tail) {
       continue;  // It has been compressed meanwhile.
     }
     for (std::uint64_t offset = tail.offset;;) {
-      const std::string_view bytes = copy->read(offset, chunk_bytes, buffer_);
+      const std::string_view bytes = copy->read(offset, tail_chunk_bytes, buffer_);
       if (bytes.empty()) return;
       offset += bytes.size();
       listener_.on_bytes(tail.number, tail.file, bytes);
@@ -221,7 +218,7 @@ bool Tails::read_on(Tail& tail) {
   }
   // Only up to the size just seen, so that one busy file does not starve the others.
   while (std::cmp_less(tail.offset, status.st_size)) {
-    const std::string_view bytes = tail.bytes.read(tail.offset, chunk_bytes, buffer_);
+    const std::string_view bytes = tail.bytes.read(tail.offset, tail_chunk_bytes, buffer_);
     if (bytes.empty()) break;
     tail.head += bytes.substr(0, head_bytes - tail.head.size());
     tail.mark += bytes.substr(bytes.size() - std::min(bytes.size(), mark_bytes));

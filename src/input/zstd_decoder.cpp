@@ -12,9 +12,9 @@
 namespace errkb::input {
 namespace {
 
-constexpr std::size_t block_header_bytes = 3;
+constexpr std::size_t zstd_block_header_bytes = 3;
 
-Decoder::Status status_of(std::size_t result) {
+Decoder::Status zstd_status(std::size_t result) {
   using enum Decoder::Status;
   switch (ZSTD_getErrorCode(result)) {
     case ZSTD_error_no_error: return result == 0 ? stream_ended : in_stream;
@@ -44,7 +44,7 @@ class ZstdDecoder final : public Decoder {
     ZSTD_inBuffer in{input.data(), input.size(), 0};
     ZSTD_outBuffer out{into.data(), into.size(), 0};
     const std::size_t hint = ZSTD_decompressStream(context_.get(), &out, &in);
-    return {status_of(hint), in.pos, out.pos, without_next_header(hint, block_header_bytes)};
+    return {zstd_status(hint), in.pos, out.pos, without_next_header(hint, zstd_block_header_bytes)};
   }
 
  private:

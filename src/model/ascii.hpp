@@ -6,6 +6,8 @@
 
 namespace errkb::model {
 
+inline constexpr std::size_t npos = std::string_view::npos;
+
 constexpr bool is_digit(char32_t character) { return character >= U'0' && character <= U'9'; }
 constexpr bool is_letter(char32_t character) {
   return (character | 0x20U) >= U'a' && (character | 0x20U) <= U'z';

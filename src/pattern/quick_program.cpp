@@ -9,7 +9,7 @@ namespace {
 
 using Kind = Node::Kind;
 
-constexpr std::size_t longest_line = 2048;
+constexpr std::size_t longest_line_bytes = 2048;
 
 bool may_be_empty(const Node& node) {
   switch (node.kind) {
@@ -55,7 +55,7 @@ std::unique_ptr<const QuickProgram> QuickProgram::compile(const Syntax& syntax, 
 
 Result QuickProgram::search(std::string_view line, std::size_t from, model::Span& span,
                             model::Captures* captures) const {
-  if (line.size() > longest_line) return Result::gave_up;
+  if (line.size() > longest_line_bytes) return Result::gave_up;
   return backtracker_.search(line, from, span, captures);
 }
 

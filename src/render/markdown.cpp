@@ -9,7 +9,7 @@
 namespace errkb::render {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
+using model::npos;
 
 std::vector<std::string_view> lines_of(std::string_view text) {
   std::vector<std::string_view> lines;

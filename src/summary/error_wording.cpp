@@ -6,9 +6,10 @@
 namespace errkb::summary {
 namespace {
 
+using model::npos;
+
 using model::Span;
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t context_bytes = 160;
 
 /// A word and what stands near it.

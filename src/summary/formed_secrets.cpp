@@ -1,14 +1,16 @@
 #include <array>
 
+#include "model/ascii.hpp"
 #include "summary/bytes.hpp"
 #include "summary/secrets.hpp"
 
 namespace errkb::summary {
 namespace {
 
+using model::npos;
+
 using model::Span;
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t shortest_token_bytes = 18;
 constexpr std::size_t longest_login_bytes = 512;
 

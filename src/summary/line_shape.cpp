@@ -10,7 +10,8 @@
 namespace errkb::summary {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
+using model::npos;
+
 constexpr std::size_t longest_word_bytes = 120;
 constexpr std::size_t quote_reach_bytes = 1024;
 

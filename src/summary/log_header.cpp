@@ -8,7 +8,8 @@
 namespace errkb::summary {
 namespace {
 
-constexpr std::size_t npos = std::string_view::npos;
+using model::npos;
+
 constexpr std::size_t header_reach_bytes = 400;
 constexpr std::size_t keys_reach_bytes = 2048;
 
@@ -51,7 +52,7 @@ Level bracketed_level(std::string_view inside) {
 }
 
 /// A run of bytes between spaces or bars, and the kinds of byte in it.
-struct Field {
+struct HeaderField {
   static constexpr unsigned digit = 1;
   static constexpr unsigned punctuation = 2;  // That of dates and times.
   static constexpr unsigned lower_case = 4;   // Or beyond ASCII.
@@ -71,24 +72,25 @@ struct Field {
   }
 };
 
-constexpr std::array<std::uint8_t, 256> byte_kinds = [] {
+constexpr std::array<std::uint8_t, 256> header_byte_kinds = [] {
   std::array<std::uint8_t, 256> kinds{};
   for (std::size_t index = 0; index < kinds.size(); ++index) {
     const auto byte = static_cast<char>(index);
-    kinds[index] = is_lower(byte) || is_beyond_ascii(byte) ? Field::lower_case : Field::other;
-    if (is_digit(byte)) kinds[index] = Field::digit;
-    if (is_among(byte, ":-/.,+TZ")) kinds[index] = Field::punctuation;
+    kinds[index] =
+        is_lower(byte) || is_beyond_ascii(byte) ? HeaderField::lower_case : HeaderField::other;
+    if (is_digit(byte)) kinds[index] = HeaderField::digit;
+    if (is_among(byte, ":-/.,+TZ")) kinds[index] = HeaderField::punctuation;
   }
-  kinds['='] = Field::equals;
+  kinds['='] = HeaderField::equals;
   kinds[' '] = kinds['\t'] = kinds['|'] = 0;
   return kinds;
 }();
 
-Field field_at(std::string_view line, std::size_t at) {
+HeaderField field_at(std::string_view line, std::size_t at) {
   std::size_t end = at;
   unsigned kinds = 0;
   for (; end < line.size(); ++end) {
-    const unsigned kind = byte_kinds[static_cast<unsigned char>(line[end])];
+    const unsigned kind = header_byte_kinds[static_cast<unsigned char>(line[end])];
     if (kind == 0) break;
     kinds |= kind;
   }
@@ -155,7 +157,7 @@ class HeaderReader {
   }
 
   bool read_field() {
-    const Field whole = field_at(line_, at_);
+    const HeaderField whole = field_at(line_, at_);
     const auto [field, end, kinds] = whole;
     if (words_ == 0 && (whole.is_stamp() || is_part_of_date(field, end))) {
       has_stamp_ = true;
@@ -239,7 +241,7 @@ class HeaderReader {
       const std::string_view group = line_.substr(at_, line_.find(')', at_) + 1 - at_);
       if (group.ends_with(')') && group.find("pid=") != npos) return accept(at_ + group.size());
     }
-    if (field[0] == '{' || (kinds & Field::equals) != 0) {
+    if (field[0] == '{' || (kinds & HeaderField::equals) != 0) {
       return false;
     }
     // Container runtimes put this before the program's own line.
@@ -253,7 +255,8 @@ class HeaderReader {
       words_ = labels_ = 0;
       return pass(end);
     }
-    const bool is_label = (kinds & Field::digit) != 0 || (kinds & Field::lower_case) == 0;
+    const bool is_label =
+        (kinds & HeaderField::digit) != 0 || (kinds & HeaderField::lower_case) == 0;
     ++(is_label ? labels_ : words_);
     follows_capital_ = !is_label && is_upper(field[0]) && is_lower(field.back());
     return words_ <= (has_stamp_ && !has_tag_ ? 2 : 1) && labels_ <= 6 && pass(end);

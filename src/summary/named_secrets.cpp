@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "model/ascii.hpp"
 #include "summary/line_shape.hpp"
 #include "summary/secrets.hpp"
 #include "summary/word_set.hpp"
@@ -9,14 +10,17 @@
 namespace errkb::summary {
 namespace {
 
+using model::npos;
+
 using model::Span;
 using Found = std::optional<Span>;
 
-constexpr std::size_t npos = std::string_view::npos;
 constexpr std::size_t key_like_bytes = 16;
 constexpr std::size_t longest_clause_bytes = 120;
 
-constexpr auto is_name_byte = [](char byte) { return is_word(byte) || byte == '-' || byte == '.'; };
+constexpr auto is_secret_name_byte = [](char byte) {
+  return is_word(byte) || byte == '-' || byte == '.';
+};
 
 enum class Kind : std::uint8_t {
   none,
@@ -129,13 +133,13 @@ class Assignment {
     at_ += quote.size();
     if (kind_ == Kind::authorization) {
       static constexpr WordSet schemes("bearer basic token negotiate ntlm apikey bot");
-      const std::string_view scheme = slice({at_, run_end(text_, at_, is_name_byte)});
+      const std::string_view scheme = slice({at_, run_end(text_, at_, is_secret_name_byte)});
       if (scheme == "Digest" || scheme.starts_with("AWS4-")) {
         return to_header_end(at_ + scheme.size());
       }
       if (schemes.contains(scheme)) at_ = run_end(text_, at_ + scheme.size(), is_blank);
     }
-    if (kind_ == Kind::cookie && byte_at(text_, run_end(text_, at_, is_name_byte)) == '=') {
+    if (kind_ == Kind::cookie && byte_at(text_, run_end(text_, at_, is_secret_name_byte)) == '=') {
       return to_header_end(at_);
     }
     if (kind_ == Kind::login) return login_password();
@@ -199,7 +203,7 @@ class Assignment {
   }
 
   [[nodiscard]] bool starts_with_name(std::size_t at, std::string_view signs) const {
-    const std::size_t end = run_end(text_, at, is_name_byte);
+    const std::size_t end = run_end(text_, at, is_secret_name_byte);
     return end > at && is_among(byte_at(text_, end), signs);
   }
 
@@ -207,7 +211,9 @@ class Assignment {
   [[nodiscard]] bool starts_no_secret() const {
     const std::string_view rest = text_.substr(at_);
     if (kind_ == Kind::key) {
-      const auto is_encoded = [](char byte) { return is_name_byte(byte) || is_among(byte, "%+/"); };
+      const auto is_encoded = [](char byte) {
+        return is_secret_name_byte(byte) || is_among(byte, "%+/");
+      };
       const std::string_view start = rest.substr(0, key_like_bytes);
       // A bare "key" is mostly a cache's or a table's.
       const bool is_query = is_among(byte_at(text_, place_.begin - 1), "?&");
@@ -273,7 +279,8 @@ class Assignment {
   Found login_password() {
     // Docker's "-u 1000:1000" names a group.
     if (is_digit(byte_at(text_, at_))) return {};
-    at_ = run_end(text_, at_, [](char byte) { return is_name_byte(byte) || byte == '@'; }) + 1;
+    at_ =
+        run_end(text_, at_, [](char byte) { return is_secret_name_byte(byte) || byte == '@'; }) + 1;
     if (byte_at(text_, at_ - 1) != ':' || byte_at(text_, at_) == '/' || starts_no_secret()) {
       return {};
     }
@@ -284,7 +291,7 @@ class Assignment {
   [[nodiscard]] Found after_scheme(std::size_t end) const {
     const std::size_t begin = run_end(text_, end, is_blank);
     end = run_end(text_, begin,
-                  [](char byte) { return is_name_byte(byte) || is_among(byte, "~+/"); });
+                  [](char byte) { return is_secret_name_byte(byte) || is_among(byte, "~+/"); });
     end = run_end(text_, end, [](char byte) { return byte == '='; });
     while (end > begin && text_[end - 1] == '.') --end;
     const std::string_view value = slice({begin, end});
@@ -334,7 +341,7 @@ void find_named_secrets(std::string_view text, std::vector<Span>& secrets) {
   static constexpr std::array<std::string_view, 5> chinese_names{"密码", "口令", "密钥", "秘钥",
                                                                  "令牌"};
   for (std::size_t at = 0; at < text.size();) {
-    Span name{at, run_end(text, at, is_name_byte)};
+    Span name{at, run_end(text, at, is_secret_name_byte)};
     Kind kind = Kind::none;
     if (name.end > at) {
       if (may_name_secret(text, name)) kind = kind_of(text.substr(at, name.end - at));

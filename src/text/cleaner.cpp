@@ -9,6 +9,7 @@
 
 #include "model/error.hpp"
 #include "text/byte_search.hpp"
+#include "text/encoding.hpp"
 #include "text/lane_search.hpp"
 
 namespace errkb::text {
@@ -17,7 +18,6 @@ namespace {
 using Characters = std::span<const Character>;
 
 constexpr char32_t escape = 0x1b;
-constexpr char32_t replacement = 0xfffd;
 constexpr UChar32 substitute = 0x1a;
 constexpr char32_t dropped = 0;
 
@@ -137,8 +137,8 @@ void Cleaner::decode_utf8(std::string_view raw) {
   for (std::size_t at = 0; at < raw.size();) {
     const auto begin = static_cast<std::uint32_t>(at);
     const UChar32 character = next_utf8(raw, at);
-    characters_.push_back({character < 0 ? replacement : static_cast<char32_t>(character), begin,
-                           static_cast<std::uint32_t>(at)});
+    characters_.push_back({character < 0 ? replacement_character : static_cast<char32_t>(character),
+                           begin, static_cast<std::uint32_t>(at)});
   }
 }
 
@@ -170,7 +170,7 @@ void Cleaner::decode_with_icu(std::string_view raw) {
     // Some converters substitute the control character SUB for a single bad byte.
     if (character == substitute && begin < raw.size() &&
         static_cast<unsigned char>(raw[begin]) >= 0x80)
-      character = replacement;
+      character = replacement_character;
     if (!characters_.empty()) characters_.back().end = begin;
     characters_.push_back(
         {static_cast<char32_t>(character), begin, static_cast<std::uint32_t>(raw.size())});

@@ -7,6 +7,8 @@
 
 namespace errkb::text {
 
+inline constexpr char32_t replacement_character = 0xfffd;
+
 struct Encoding {
   /// An ICU converter's name. Empty means UTF-8 or GB18030, decided line by line: a Chinese Windows
   /// log often has both.

@@ -5,13 +5,13 @@
 #include <charconv>
 #include <optional>
 
+#include "text/encoding.hpp"
 #include "text/lane_search.hpp"
 
 namespace errkb::text {
 namespace {
 
 constexpr std::size_t unit_escape_bytes = 6;
-constexpr char32_t replacement = 0xfffd;
 
 /// The UTF-16 unit of a `\uXXXX` at the start.
 std::optional<char32_t> escaped_unit(std::string_view text) {
@@ -51,7 +51,7 @@ std::size_t append_escape(TracedView rest, TracedText& text) {
     text.append(rest.slice(0, 1));
     return 1;
   }
-  char32_t character = U16_IS_SURROGATE(*unit) ? replacement : *unit;
+  char32_t character = U16_IS_SURROGATE(*unit) ? replacement_character : *unit;
   std::size_t length = unit_escape_bytes;
   if (U16_IS_LEAD(*unit)) {
     const char32_t trail = escaped_unit(rest.bytes.substr(length)).value_or(0);

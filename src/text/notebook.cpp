@@ -9,7 +9,7 @@ namespace errkb::text {
 namespace {
 
 constexpr std::size_t longest_key = 16;
-constexpr std::size_t sniff_bytes = 4096;
+constexpr std::size_t notebook_head_bytes = 4096;
 
 char blanked(char byte) { return byte == '\n' ? '\n' : '\r'; }
 
@@ -17,7 +17,7 @@ char blanked(char byte) { return byte == '\n' ? '\n' : '\r'; }
 
 bool is_notebook(std::string_view name, std::string_view head) {
   if (head.starts_with("\xef\xbb\xbf")) head.remove_prefix(3);
-  std::string start(head.substr(0, sniff_bytes));
+  std::string start(head.substr(0, notebook_head_bytes));
   std::erase_if(start, [](char byte) { return byte > '\0' && byte <= ' '; });
   const auto has = [&](std::string_view text) { return start.find(text) != std::string::npos; };
   // The filter reads 8-bit text only.

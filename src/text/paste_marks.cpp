@@ -14,9 +14,10 @@
 namespace errkb::text {
 namespace {
 
+using model::npos;
+
 using Pair = std::pair<std::string_view, std::string_view>;
 
-constexpr std::size_t npos = std::string_view::npos;
 // As in Markdown. A traceback's source lines are indented further.
 constexpr std::size_t deepest_mark = 3;
 constexpr std::size_t longest_reference = 10;

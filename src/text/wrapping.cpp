@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
 constexpr std::size_t docker_part_bytes = std::size_t{16} * 1024;
-constexpr std::size_t stride = 4 * lanes::width;
+constexpr std::size_t window_bytes = 4 * lanes::width;
 constexpr std::size_t shortest_time = 20;
 constexpr std::size_t longest_time = 35;
 constexpr std::size_t stream_to_blank = 5;  // From the first t of `stdout ` or `stderr `.
@@ -29,10 +29,10 @@ lanes::Bytes notable(std::string_view bytes, std::size_t at) {
 
 /// Skips strides without any brace, `td` or byte to clean, which is a cheaper test.
 std::size_t skip_plain_strides(std::string_view bytes, std::size_t from) {
-  for (; from + stride < bytes.size(); from += stride) {
+  for (; from + window_bytes < bytes.size(); from += window_bytes) {
     lanes::Bytes found{};
 #pragma GCC unroll 4
-    for (std::size_t part = 0; part < stride; part += lanes::width) {
+    for (std::size_t part = 0; part < window_bytes; part += lanes::width) {
       const lanes::Bytes here = lanes::load(bytes, from + part);
       found |= (here < 1) | (here == 0x1b) | (here == '{') |
                ((here == 't') & (lanes::load(bytes, from + part + 1) == 'd'));
@@ -112,7 +112,7 @@ bool continues_on_next_line(std::string_view raw_line) {
 std::size_t find_notable_byte(std::string_view bytes, std::size_t from) {
   while (from < bytes.size()) {
     from = skip_plain_strides(bytes, wide::skip_plain(bytes, from));
-    for (const std::size_t end = from + stride; from < end; from += lanes::width) {
+    for (const std::size_t end = from + window_bytes; from < end; from += lanes::width) {
       const std::size_t lane = lanes::first_set(notable(bytes, from));
       if (lane < lanes::width) return std::min(from + lane, bytes.size());
     }

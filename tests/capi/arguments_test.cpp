@@ -74,7 +74,8 @@ struct EntryPoints : Fixture {
     const Argument<const char*> store{
         path.c_str(),
         {{"null", nullptr, ok}, {"empty", "", refused}, {"long", long_text(), ERRKB_ERROR_IO}}};
-    VARY(errkb_db_open, store, options(errkb_db_options{0, 1, nullptr, "", nullptr, UINT32_MAX}));
+    VARY(errkb_db_open, store,
+         options(errkb_db_options{0, 1, nullptr, "", nullptr, UINT32_MAX, 0}));
     unsetenv("ERRKB_DB");
     VARY(errkb_matcher_new, needed(db), options(errkb_matcher_options{0, -1}));
     VARY(errkb_scanner_new, needed(matcher), scanner_options);

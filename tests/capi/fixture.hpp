@@ -72,3 +72,9 @@ struct Fixture {
   errkb_scanner* scanner = nullptr;
   std::vector<errkb_report*> reports;
 };
+
+inline std::string repeated(std::string_view text, std::size_t count) {
+  std::string all;
+  while (count-- > 0) all += text;
+  return all;
+}

@@ -24,12 +24,6 @@ std::string widened(std::string_view text, std::size_t unit_bytes, bool big_endi
   return wide;
 }
 
-std::string repeated(std::string_view text, std::size_t times) {
-  std::string all;
-  for (std::size_t done = 0; done < times; ++done) all += text;
-  return all;
-}
-
 /// As gzip stores a short text without compressing it.
 std::string gzipped(std::string_view text) {
   std::uint32_t crc = ~0U;

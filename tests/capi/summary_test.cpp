@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "capi/fixture.hpp"
+#include "capi/sweep.hpp"
 
 using namespace std::string_view_literals;
 using nlohmann::json;
@@ -13,12 +14,6 @@ using nlohmann::json;
 namespace {
 
 constexpr std::string_view full = "queue mail is full\n";
-
-std::string repeated(std::string_view text, std::size_t count) {
-  std::string all;
-  while (count-- > 0) all += text;
-  return all;
-}
 
 /// Gives its bytes a few at a time, and then the end or a stop.
 struct Stream {
@@ -282,7 +277,7 @@ TEST_CASE_FIXTURE(Summarising, "learning stores an edge once, and nothing after 
 }
 
 TEST_CASE_FIXTURE(Summarising, "wrong calls about summaries are refused") {
-  constexpr errkb_status refused = ERRKB_ERROR_ARGUMENT;
+  using sweep::refused;
   const std::string path = append("a.log", full);
   const char* const no_path = nullptr;
   REQUIRE(open() == ERRKB_OK);

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t part_bytes = std::size_t{16} * 1024;
 
-std::string listing(std::string_view bytes) { return reading::read(bytes).listing(); }
+std::string line_listing(std::string_view bytes) { return reading::read(bytes).listing(); }
 
 std::string docker(const std::string& escaped, const std::string& stream = "stderr") {
   return R"({"log":")" + escaped + R"(","stream":")" + stream +
@@ -41,50 +41,54 @@ std::string mixed_log() {
 }  // namespace
 
 TEST_CASE("Docker's and journald's lines give the message alone") {
-  CHECK(listing(docker(R"(say \"hi\"\t\\ \/\n)") + "plain\n" + docker(R"(a\nb\r\n)")) ==
+  CHECK(line_listing(docker(R"(say \"hi\"\t\\ \/\n)") + "plain\n" + docker(R"(a\nb\r\n)")) ==
         "1:say \"hi\"\t\\ /\n2:plain\n3:a\n3:b\n");
-  CHECK(listing(R"( { "time" : "t", "attrs": {"a": "b c"}, "stream" : "stdout", "log" : "x" })") ==
+  CHECK(line_listing(
+            R"( { "time" : "t", "attrs": {"a": "b c"}, "stream" : "stdout", "log" : "x" })") ==
         "1:x\n");
-  CHECK(listing(R"({"log":"x\n","time":"t"})") == "1:x\n");
-  CHECK(listing(R"({"_CMDLINE":"sh -c x","MESSAGE":"it broke"})") == "1:it broke\n");
-  CHECK(listing(R"({ "MESSAGE" : [ 27, 91, 109, 104, 105, 10, 180, 237, 206, 243 ] })") ==
+  CHECK(line_listing(R"({"log":"x\n","time":"t"})") == "1:x\n");
+  CHECK(line_listing(R"({"_CMDLINE":"sh -c x","MESSAGE":"it broke"})") == "1:it broke\n");
+  CHECK(line_listing(R"({ "MESSAGE" : [ 27, 91, 109, 104, 105, 10, 180, 237, 206, 243 ] })") ==
         "1:hi\n1:错误\n");
 }
 
 TEST_CASE("decoded text is cleaned") {
-  CHECK(listing(docker(R"(\u001b[1mb\u001b[0m\u0000c \u9519\ud83d\ude00\u00a0\ud83d.\udc00)")) ==
-        "1:b c 错😀 \ufffd.\ufffd\n");
-  CHECK(listing(docker(R"(C:\dir \u12 \u+123)")) == "1:C:\\dir \\u12 \\u+123\n");
-  CHECK(listing(docker("caf\xe9 ok")) == "1:caf\ufffd ok\n");
+  CHECK(
+      line_listing(docker(R"(\u001b[1mb\u001b[0m\u0000c \u9519\ud83d\ude00\u00a0\ud83d.\udc00)")) ==
+      "1:b c 错😀 \ufffd.\ufffd\n");
+  CHECK(line_listing(docker(R"(C:\dir \u12 \u+123)")) == "1:C:\\dir \\u12 \\u+123\n");
+  CHECK(line_listing(docker("caf\xe9 ok")) == "1:caf\ufffd ok\n");
   // The third character ends in the byte of a backslash.
-  CHECK(listing(docker("\xb4\xed\xce\xf3\xd5\x5cn \\u9519")) == "1:错误誠n 错\n");
-  CHECK(listing("\xef\xbb\xbf" + docker("a")) == "1:a\n");
-  CHECK(listing("\xef\xbb\xbf" + cri("stdout F a\r") + cri("stdout F \x1b[1mb")) == "1:a\n2:b\n");
+  CHECK(line_listing(docker("\xb4\xed\xce\xf3\xd5\x5cn \\u9519")) == "1:错误誠n 错\n");
+  CHECK(line_listing("\xef\xbb\xbf" + docker("a")) == "1:a\n");
+  CHECK(line_listing("\xef\xbb\xbf" + cri("stdout F a\r") + cri("stdout F \x1b[1mb")) ==
+        "1:a\n2:b\n");
 }
 
 TEST_CASE("UTF-16 gives the same segments") {
-  CHECK(listing(utf16(mixed_log())) == listing(mixed_log()));
+  CHECK(line_listing(utf16(mixed_log())) == line_listing(mixed_log()));
   CHECK(raw_of(utf16(docker(R"(上 \"a\" b)")), "\"a\"") == utf16(R"(\"a\")").substr(2));
 }
 
 TEST_CASE("any other object gives its message, its prose, and then itself") {
   const std::string line =
       R"({"level":"error","err":{"stack":"E: x\n  at f","why":["no disk"]},"msg":"failed"})";
-  CHECK(listing(line) == "1:failed\n1:E: x\n1:  at f\n1:no disk\n1:" +
-                             R"({"level":"error","err":{"stack":"","why":["no disk"]},)"s +
-                             R"("msg":"failed"})" + "\n");
+  CHECK(line_listing(line) == "1:failed\n1:E: x\n1:  at f\n1:no disk\n1:" +
+                                  R"({"level":"error","err":{"stack":"","why":["no disk"]},)"s +
+                                  R"("msg":"failed"})" + "\n");
   const std::string words = repeated("word ", 30);
   const std::string token = repeated("token", 30);
-  CHECK(listing(R"({"a":")" + words + R"(","b":")" + token + R"("})") ==
+  CHECK(line_listing(R"({"a":")" + words + R"(","b":")" + token + R"("})") ==
         "1:" + words + "\n1:" + R"({"a":"","b":")" + token + "\"}\n");
-  CHECK(listing(R"({"log":"db","time":1,"error":"no disk"})").starts_with("1:db\n1:no disk\n"));
-  CHECK(listing(R"({"n":1,"msg":"cut \"sho)").starts_with("1:cut \"sho\n"));
+  CHECK(
+      line_listing(R"({"log":"db","time":1,"error":"no disk"})").starts_with("1:db\n1:no disk\n"));
+  CHECK(line_listing(R"({"n":1,"msg":"cut \"sho)").starts_with("1:cut \"sho\n"));
 }
 
 TEST_CASE("an object may follow a label") {
   for (const std::string label : {"web-1  | ", "\x1b[36mweb |\x1b[0m ", "[pod/web/app] ",
                                   "2024-03-05 10:00:00,1 INFO ", "Mar  5 10:00:00 h web[7]: "}) {
-    CHECK(listing(label + R"({"msg":"a \"b\""})").starts_with("1:a \"b\"\n"));
+    CHECK(line_listing(label + R"({"msg":"a \"b\""})").starts_with("1:a \"b\"\n"));
   }
 }
 
@@ -101,32 +105,33 @@ TEST_CASE("what only looks wrapped stays as it is") {
 }
 
 TEST_CASE("envelopes nest, to a limit") {
-  CHECK(listing(cri(R"(stdout F {"log":"a\n","stream":"stdout"})")) == "1:a\n");
+  CHECK(line_listing(cri(R"(stdout F {"log":"a\n","stream":"stdout"})")) == "1:a\n");
   std::string line = "core";
   for (int depth = 1; depth <= 6; ++depth) {
     std::string escaped;
     for (const char byte : line) escaped += (byte == '"' || byte == '\\' ? "\\"s : ""s) + byte;
     line = R"({"MESSAGE":")" + escaped + R"("})";
-    CHECK((listing(line) == "1:core\n") == (depth <= 4));
+    CHECK((line_listing(line) == "1:core\n") == (depth <= 4));
   }
 }
 
 TEST_CASE("CRI parts of one stream are joined on their first line") {
-  CHECK(listing(cri("stderr P a") + cri("stderr P b\r") + cri("stderr F c") + "next") ==
+  CHECK(line_listing(cri("stderr P a") + cri("stderr P b\r") + cri("stderr F c") + "next") ==
         "1:abc\n4:next\n");
-  CHECK(listing(cri("stderr P a") + cri("stdout F b") + cri("stdout P c") + "d\n" +
-                cri("stdout F") + cri("stdout P e")) == "1:a\n2:b\n3:c\n4:d\n6:e\n");
-  CHECK(listing(cri("stderr P 1%\r2%\r\xe9\x94") + cri("stderr F \x99!")) == "1:1%\n1:2%\n1:错!\n");
-  CHECK(listing("2024-03-05T18:00:00.123456789+08:00 stdout F  a") == "1: a\n");
+  CHECK(line_listing(cri("stderr P a") + cri("stdout F b") + cri("stdout P c") + "d\n" +
+                     cri("stdout F") + cri("stdout P e")) == "1:a\n2:b\n3:c\n4:d\n6:e\n");
+  CHECK(line_listing(cri("stderr P 1%\r2%\r\xe9\x94") + cri("stderr F \x99!")) ==
+        "1:1%\n1:2%\n1:错!\n");
+  CHECK(line_listing("2024-03-05T18:00:00.123456789+08:00 stdout F  a") == "1: a\n");
 }
 
 TEST_CASE("Docker's parts are joined only where Docker splits") {
   const std::string part(part_bytes, 'x');
-  CHECK(listing(docker("a") + docker("b\\n")) == "1:a\n2:b\n");
-  CHECK(listing(docker(part) + docker(part) + docker("b\\n") + "c") ==
+  CHECK(line_listing(docker("a") + docker("b\\n")) == "1:a\n2:b\n");
+  CHECK(line_listing(docker(part) + docker(part) + docker("b\\n") + "c") ==
         "1:" + part + part + "b\n4:c\n");
-  CHECK(listing(docker(part + "\\n") + docker("b")) == "1:" + part + "\n2:b\n");
-  CHECK(listing(docker(part) + docker("b", "stdout")) == "1:" + part + "\n2:b\n");
+  CHECK(line_listing(docker(part + "\\n") + docker("b")) == "1:" + part + "\n2:b\n");
+  CHECK(line_listing(docker(part) + docker("b", "stdout")) == "1:" + part + "\n2:b\n");
 }
 
 TEST_CASE("a message of more parts than a block holds keeps its bytes and lines") {

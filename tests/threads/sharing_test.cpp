@@ -70,7 +70,7 @@ Report report_of(const Matcher& matcher, errkb_mode mode, const char* folder = n
 struct Sharing : Fixture {
   Sharing() {
     const std::string cache = folder + "/cache";
-    const errkb_db_options options{sizeof options, 0, nullptr, cache.c_str(), nullptr, 0};
+    const errkb_db_options options{sizeof options, 0, nullptr, cache.c_str(), nullptr, 0, 0};
     errkb_db_close(db);
     REQUIRE(errkb_db_open((folder + "/store.db").c_str(), &options, &db, nullptr) == ERRKB_OK);
     std::filesystem::create_directory(logs);
