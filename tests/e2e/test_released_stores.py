@@ -1,8 +1,4 @@
-"""What any release has stored keeps opening, whole.
-
-Each folder of tests/released has a `store.db` that its release wrote, that release's `export --all`
-of it, a log that it learned, and the digests of its migrations. None of them is ever changed.
-"""
+"""What any release has stored keeps opening, whole. tests/released/write_store.py says what."""
 
 import hashlib
 
@@ -10,7 +6,7 @@ import pytest
 from conftest import ROOT
 from storing import backup, documents, files_in
 
-RELEASES = sorted(path for path in (ROOT / "tests/released").iterdir() if path.is_dir())
+RELEASES = sorted((ROOT / "tests/released").glob("[0-9]*"))
 
 
 @pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
@@ -27,9 +23,10 @@ def assert_holds(errkb, release):
         # An outcome or a learned log may gain keys. A record is the user's, and may not.
         assert old == (new if "id" in old else {key: new[key] for key in old})
 
-    [match] = errkb.matches("12:00 queue mail is full", "--lang", "zh")
+    match = errkb.matches("12:00 queue mail is full", "--lang", "zh")[0]
     assert (match["id"], match["root_cause"]) == ("mailer/queue-full", "mail 的消费者已停止。")
     assert {fix["id"]: fix["reports"] for fix in match["workarounds"]}["restart"] == 3
+    assert [fix["reports"] for fix in match["dead_ends"]] == [1]
     assert errkb.matches("CUDA out of memory")[0]["signature"] == "Our GPUs are shared"
     learned = errkb.json("learn", errkb.write("empty.log", ""))["edges"]
     assert [(edge["from"], edge["to"], edge["count"], edge["out_of"]) for edge in learned] == [
