@@ -25,6 +25,25 @@ constexpr std::size_t tail_chunk_bytes = std::size_t{128} * 1024;
 /// A program may go on writing to a file for a while after it has been moved away.
 constexpr std::chrono::seconds grace{60};
 
+bool agree(std::string_view left, std::string_view right) {
+  return !left.empty() && !right.empty() && (left.starts_with(right) || right.starts_with(left));
+}
+
+/// For app.log: app.log.1, app.log-20250306, app.log.old or app.1.log.
+bool is_rotated_name(std::string_view name, std::string_view original) {
+  const auto is_rotation_mark = [](std::string_view mark) {
+    return mark == ".old" || mark == ".bak" ||
+           (mark.size() >= 2 && mark.find_first_of(".-_") == 0 && model::is_digit(mark[1]));
+  };
+  if (name.starts_with(original)) return is_rotation_mark(name.substr(original.size()));
+  const std::size_t dot = original.rfind('.');
+  return dot != std::string_view::npos && name.size() > original.size() &&
+         name.starts_with(original.substr(0, dot)) && name.ends_with(original.substr(dot)) &&
+         is_rotation_mark(name.substr(dot, name.size() - original.size()));
+}
+
+}  // namespace
+
 class OpenFile {
  public:
   explicit OpenFile(const std::string& path)
@@ -53,25 +72,6 @@ class OpenFile {
  private:
   int descriptor_;
 };
-
-bool agree(std::string_view left, std::string_view right) {
-  return !left.empty() && !right.empty() && (left.starts_with(right) || right.starts_with(left));
-}
-
-/// For app.log: app.log.1, app.log-20250306, app.log.old or app.1.log.
-bool is_rotated_name(std::string_view name, std::string_view original) {
-  const auto is_rotation_mark = [](std::string_view mark) {
-    return mark == ".old" || mark == ".bak" ||
-           (mark.size() >= 2 && mark.find_first_of(".-_") == 0 && model::is_digit(mark[1]));
-  };
-  if (name.starts_with(original)) return is_rotation_mark(name.substr(original.size()));
-  const std::size_t dot = original.rfind('.');
-  return dot != std::string_view::npos && name.size() > original.size() &&
-         name.starts_with(original.substr(0, dot)) && name.ends_with(original.substr(dot)) &&
-         is_rotation_mark(name.substr(dot, name.size() - original.size()));
-}
-
-}  // namespace
 
 struct Tails::Tail {
   explicit Tail(File found) : file(std::move(found)), bytes(file.path) {}

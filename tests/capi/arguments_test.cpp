@@ -84,6 +84,7 @@ struct EntryPoints : Fixture {
   void try_reading() {
     VARY(errkb_db_check, needed(db), source_of(record, ok), size(1), language);
     VARY(errkb_db_export, needed(db), texts(id.good, not_found, not_found), size(1));
+    VARY(errkb_db_export_all, needed(db));
     VARY(errkb_db_list, needed(db), language);
     VARY(errkb_db_describe, needed(db), id, language);
     VARY(errkb_db_search, needed(db), text("queue", refused, ok, ok), any_number<size_t>(1),
