@@ -8,8 +8,8 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 set(CPACK_PRE_BUILD_SCRIPTS "${PROJECT_SOURCE_DIR}/cmake/deb_layout.cmake")
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-# The format demands an address, and the project has none.
-set(CPACK_DEBIAN_PACKAGE_MAINTAINER "errkb developers <errkb@errkb.invalid>")
+# CPack demands the field. Whoever ships the package fills it in with `cpack -D`.
+set(CPACK_DEBIAN_PACKAGE_MAINTAINER "unspecified")
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
   "Given a raw log, errkb says what failed, why, what to try first and what to

@@ -26,5 +26,5 @@ errkb_completion(zsh zsh/site-functions _errkb)
 errkb_completion(fish fish/vendor_completions.d errkb.fish)
 add_custom_target(errkb_manual ALL DEPENDS ${manual_files})
 
-install(FILES README.md README.zh.md TYPE DOC)
+install(FILES README.md README.zh.md CONTRIBUTING.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

@@ -70,6 +70,8 @@ class ManPage {
     line(roff(program.exit_statuses));
     words("Under run, it is the command's. diagnose gives 0 whenever it could read its input.",
           "run 的退出码就是所运行命令的退出码。diagnose 只要能读取输入就返回 0。");
+    words("--fail-on and --exit-code give their own, and a scan cut short by Ctrl-C gives 130.",
+          "--fail-on 和 --exit-code 另有各自的退出码；被 Ctrl-C 中断的扫描返回 130。");
     add_surroundings();
   }
 

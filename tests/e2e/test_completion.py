@@ -64,7 +64,8 @@ def share(errkb):
 
 
 def assert_completes(errkb, shell, setup, cases, **variables):
-    outcome = {"record": "app/queue-full", "fix": "drain", "worked": True, "time": "2025-03-06"}
+    outcome = {"record": "app/queue-full", "fix": "drain", "worked": True}
+    outcome["time"] = "2025-03-06T17:00:00Z"
     fixes = [{"id": "drain", "action": "Drain it", "how": "echo ${a[dry]}"}]
     errkb.add(record(workarounds=fixes), {"outcome": "first-outcome", **outcome})
     for name in ("the-log.txt", "with space.log", "the-rules/a.json", "home/.keep"):
@@ -90,6 +91,7 @@ def assert_completes(errkb, shell, setup, cases, **variables):
         terminal.press("exit\r")
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize(
     "shell, setup",
     [

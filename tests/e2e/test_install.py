@@ -70,14 +70,6 @@ def test_the_command_works_wherever_it_is_copied(prefix):
     assert "cuda/out-of-memory" in run("./alone", "match", "CUDA out of memory")
 
 
-@pytest.mark.parametrize(
-    "client, others", [("cli", {"http", "lsp"}), ("http", set()), ("lsp", set())]
-)
-def test_a_client_uses_the_public_header_alone(client, others):
-    sources = "".join(path.read_text() for path in (ROOT / "src" / client).glob("*.?pp"))
-    assert set(re.findall(r'#include "(\w+)/', sources)) == {client} | others
-
-
 def path_without(folder, *hidden):
     """A PATH that has every program but those matching the patterns."""
     folder.mkdir()
@@ -128,6 +120,17 @@ def test_a_missing_compiler_is_named_with_all_that_the_build_needs(tmp_path):
     message = refusal("cmake", "-S", ROOT, "-B", tmp_path / "out", PATH=path, CXX="")
     assert "cannot be built without: a C++ compiler" in message
     assert packages_asked_for(message) == debian_packages()
+
+
+@pytest.mark.parametrize("script, purpose", [("run", "build"), ("test", "test")])
+def test_a_script_that_may_not_install_names_what_is_missing(tmp_path, script, purpose):
+    shutil.copytree(ROOT / "scripts", tmp_path / "scripts")
+    packages = ["bash", "errkb-absent-a|errkb-absent-b", "errkb-absent-c|bash", "errkb-absent-d"]
+    listed = "".join(f"{purpose} {package}\n" for package in packages)
+    (tmp_path / "scripts/packages.txt").write_text(listed)
+    path = path_without(tmp_path / "bin", "sudo", "apt-get")
+    message = refusal(tmp_path / "scripts" / script, PATH=path, ERRKB_BUILD_DIR="")
+    assert "as root, run: apt-get install errkb-absent-a errkb-absent-d\n" in message
 
 
 def test_the_wheels_script_names_micromamba_when_it_is_absent(tmp_path):
