@@ -14,11 +14,15 @@ from conftest import BUILD, ROOT, record
 from manual_pages import PAGES, Block, anchors_of, blocks_of, code_spans_of, links_of, prose_of
 from manual_scene import Scene, moved_inside
 
+# Some examples load the library into Python or a C program. Other files sanitize what the rest do.
+pytestmark = pytest.mark.foreign_host
+
 BLOCKS = [block for page in PAGES for block in blocks_of(page)]
 
 # The start of a shell command that installs, builds or needs a terminal, and what runs it instead:
 # a test, or a script and the words in it. The rest of its block is run here.
 COMMANDS_ELSEWHERE = {
+    "python3 -m venv ": "test_wheel.py::test_the_three_calls",
     "pip install ": "test_wheel.py::test_the_three_calls",
     "python -m errkb ": "test_wheel.py::test_the_command_answers_as_the_checkouts_does",
     "scripts/wheel": "test_wheel.py::test_one_wheel_serves_every_python_and_offers_the_extras",
@@ -38,9 +42,10 @@ BLOCKS_ELSEWHERE = {
     ),
     ("docs/embedding.md", r"^c\n"): "examples/viewer/scan.c: ",
 }
-# What `scripts/test` has only with --all.
-HEAVY = re.compile(r"pandas|dask|\.label\(|\.plot|^%|\b(curl|jq|openssl|cpack)\b|^\[tools\]", re.M)
-UNSANITIZED_HOSTS = re.compile(r"\A(c|python)\n|\b(cc|python -c) ")
+# What is slow, or `scripts/test` has only with --all.
+HEAVY = re.compile(
+    r"pandas|dask|\.label\(|\.plot|^%|\b(curl|jq|openssl|cpack|match_tests)\b|^\[tools\]", re.M
+)
 
 FAILED = """{block} failed. Mend the example, or in tests/e2e:
 - give it a file or program that it names, in manual_scene.py;
@@ -189,8 +194,6 @@ def is_claimed(block, page, pattern):
 
 def marked(block):
     marks = [pytest.mark.heavy] if HEAVY.search(block.text) else []
-    if UNSANITIZED_HOSTS.search(f"{block.language}\n{block.text}"):
-        marks.append(pytest.mark.foreign_host)
     return pytest.param(block, marks=marks, id=str(block))
 
 
@@ -242,6 +245,12 @@ def test_a_wrong_example_is_noticed(errkb, language, text):
 
 def commands_of(errkb):
     return re.findall(r"^  ([a-z]+)  ", errkb("--help").out, re.M)
+
+
+def test_the_command_lines_page_has_every_command(errkb):
+    table = (ROOT / "docs/cli.md").read_text().split("| Command | Does |")[1].split("\n\n")[0]
+    first_cells = "".join(re.findall(r"^\| (.*?) \| ", table, re.M))
+    assert sorted(re.findall(r"`([a-z]+)", first_cells)) == sorted(commands_of(errkb))
 
 
 @pytest.mark.heavy
