@@ -1,6 +1,8 @@
 #include "store/sqlite.hpp"
 
+#include <fcntl.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -26,6 +28,15 @@ void append_word(std::string& bytes, std::uint64_t word) {
   static_assert(std::endian::native == std::endian::little);
   const auto raw = std::bit_cast<std::array<char, sizeof word>>(word);
   bytes.append(raw.data(), raw.size());
+}
+
+/// Whether this process may write all that a rollback changes: the file, its journal and folder.
+bool may_roll_back(sqlite3* handle) {
+  const char* path = sqlite3_db_filename(handle, "main");
+  const std::string folder = std::filesystem::path(path).parent_path();
+  return std::ranges::all_of(
+      std::array{path, sqlite3_filename_journal(path), folder.c_str()},
+      [](const char* name) { return ::faccessat(AT_FDCWD, name, W_OK, AT_EACCESS) == 0; });
 }
 
 }  // namespace
@@ -175,9 +186,10 @@ void Connection::require(int status) const {
 }
 
 model::Text Connection::io_cause(int status, const std::string& sqlites_words) const {
-  const bool is_refused = status == SQLITE_READONLY_ROLLBACK || status == SQLITE_IOERR_DELETE ||
-                          status == SQLITE_CANTOPEN;
-  if (is_refused && has_journal()) {
+  // A failing disk gives the last two as well.
+  const bool may_be_refusal = status == SQLITE_READONLY_ROLLBACK || status == SQLITE_IOERR_DELETE ||
+                              status == SQLITE_CANTOPEN;
+  if (may_be_refusal && has_journal() && !may_roll_back(handle_.get())) {
     return say(
         "a write was interrupted, and cannot be undone without write access to the store and its "
         "folder; run errkb once with that access, and do not delete the -journal file",
