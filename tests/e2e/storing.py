@@ -8,7 +8,6 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 
-import pytest
 from conftest import record
 
 QUEUE, SPOOL = "app/queue-full", "app/spool-gone"
@@ -67,7 +66,9 @@ def files_in(folder):
 class Faults:
     """Runs errkb under io_faults.c."""
 
-    def __init__(self, errkb, library):
+    def __init__(self, errkb):
+        source, library = Path(__file__).with_name("io_faults.c"), errkb.folder / "io_faults.so"
+        subprocess.run(["cc", "-shared", "-fPIC", source, "-o", library], check=True)
         self.errkb = errkb
         self.variables = os.environ | {"LD_PRELOAD": str(library)}
         self.rehearsed = errkb.folder / "rehearsal/store.db"
@@ -93,16 +94,3 @@ class Faults:
         assert process.returncode == 0, errors
         calls = [line.split(" ", 1) for line in trace.read_text().splitlines()]
         return [(call, Path(path).name) for call, path in calls]
-
-
-@pytest.fixture(scope="session")
-def io_faults_library(tmp_path_factory):
-    library = tmp_path_factory.mktemp("faults") / "io_faults.so"
-    source = Path(__file__).with_name("io_faults.c")
-    subprocess.run(["cc", "-shared", "-fPIC", source, "-o", library], check=True)
-    return library
-
-
-@pytest.fixture
-def faults(errkb, io_faults_library):
-    return Faults(errkb, io_faults_library)

@@ -1,4 +1,4 @@
-"""A full disk, a read-only home, a lock and damage: each is named, and costs as little as it can."""
+"""A full disk, a read-only home, a lock and damage: each is named, and costs the least it can."""
 
 import json
 import os
@@ -11,16 +11,15 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from storing import (  # noqa: F401
+from storing import (
     QUEUE,
     RECORDS,
+    Faults,
     backup,
     bulky_records,
-    faults,
     files_in,
     fill,
     incidents,
-    io_faults_library,
     sql,
 )
 
@@ -164,7 +163,9 @@ def test_a_store_in_a_read_only_folder_is_read_in_full(errkb, protect, monkeypat
 
 
 @pytest.mark.parametrize("writable", [[], ["store.db"], ["store.db", "store.db-journal"]])
-def test_a_reader_who_may_not_undo_a_killed_write_never_sees_it(errkb, faults, writable):
+@pytest.mark.unsanitized
+def test_a_reader_who_may_not_undo_a_killed_write_never_sees_it(errkb, writable):
+    faults = Faults(errkb)
     fill(errkb)
     before, command = backup(errkb), writes(errkb)[0]
     faults.run(command, "kill", faults.rehearse(command).index(("sync", "store.db")))
@@ -204,6 +205,7 @@ def test_lookups_outlast_a_locked_store_and_say_so(errkb):
 
 
 @pytest.mark.heavy
+@pytest.mark.unsanitized
 def test_a_write_gives_up_on_a_lock_that_stays(errkb):
     fill(errkb)
     before = backup(errkb)
@@ -216,7 +218,9 @@ def test_a_write_gives_up_on_a_lock_that_stays(errkb):
 @pytest.mark.parametrize(
     ("fault", "cause"), [("ENOSYS", "cannot lock files"), ("ENOLCK", "locks do not work")]
 )
-def test_a_file_system_without_locks_is_named(errkb, faults, fault, cause):
+@pytest.mark.unsanitized
+def test_a_file_system_without_locks_is_named(errkb, fault, cause):
+    faults = Faults(errkb)
     fill(errkb)
     done = faults.run(["match", ITS_LINE], fault)
     assert done.returncode == 2 and BUILT_IN in done.out and cause in done.err
@@ -232,7 +236,9 @@ def test_lookups_outlast_a_damaged_store_and_say_so(errkb):
     assert_refused(run(errkb, "scan", "--follow", "a.log", timeout=60), "damaged")
 
 
-@pytest.mark.parametrize("trials", [40, pytest.param(400, marks=pytest.mark.heavy)])
+@pytest.mark.parametrize(
+    "trials", [40, pytest.param(400, marks=[pytest.mark.heavy, pytest.mark.unsanitized])]
+)
 def test_a_flipped_bit_or_a_cut_never_changes_what_is_read(errkb, trials):
     def read():
         commands = (["export", "--all"], ["match", "--json", "spool a has vanished"])

@@ -8,19 +8,20 @@ import signal
 from collections import Counter
 
 import pytest
-from storing import (  # noqa: F401
+from storing import (
     QUEUE,
     RECORDS,
+    Faults,
     backup,
     bulky_records,
     documents,
-    faults,
     fill,
     incidents,
-    io_faults_library,
     outcome,
     turn_into_first_format,
 )
+
+pytestmark = pytest.mark.unsanitized
 
 
 def state(errkb, *arguments):
@@ -40,7 +41,8 @@ def some_write(errkb, kind, number, rng):
 
 
 @pytest.mark.parametrize("kills", [18, pytest.param(200, marks=pytest.mark.heavy)])
-def test_a_kill_at_any_point_loses_no_acknowledged_write_and_leaves_no_half(errkb, faults, kills):
+def test_a_kill_at_any_point_loses_no_acknowledged_write_and_leaves_no_half(errkb, kills):
+    faults = Faults(errkb)
     rng = random.Random(kills)
     journal = errkb.store.with_name("store.db-journal")
     errkb.write("catalog/records.json", RECORDS)
@@ -59,7 +61,7 @@ def test_a_kill_at_any_point_loses_no_acknowledged_write_and_leaves_no_half(errk
         after = state(errkb, "--db", faults.rehearsed)
         assert after != before
 
-        # The commit is the journal's removal. Few calls follow it, so they get a share of their own.
+        # The commit is the journal's removal. Few calls follow it, so they get their own share.
         commit = calls.index(("unlink", journal.name)) + 1
         at = rng.randint(1, commit) if number % 4 else rng.randint(commit + 1, len(calls))
         killed = faults.run(command, rng.choice(["kill", "tear"]), at)
@@ -76,7 +78,8 @@ def test_a_kill_at_any_point_loses_no_acknowledged_write_and_leaves_no_half(errk
     assert seen["journal"] > kills / 2 and seen["half_written"] and seen["acknowledged"]
 
 
-def test_a_write_is_synced_with_its_folders_before_it_is_acknowledged(errkb, faults):
+def test_a_write_is_synced_with_its_folders_before_it_is_acknowledged(errkb):
+    faults = Faults(errkb)
     calls = faults.rehearse(["import", "--no-builtin", errkb.write("a.json", RECORDS)])
     assert calls[0] == ("sync", errkb.folder.name)
     assert calls[-4:] == [
@@ -88,7 +91,8 @@ def test_a_write_is_synced_with_its_folders_before_it_is_acknowledged(errkb, fau
 
 
 @pytest.mark.parametrize("fault", ["ENOSPC", "EIO"])
-def test_a_disk_that_fails_at_any_call_leaves_the_store_as_it_was(errkb, faults, fault):
+def test_a_disk_that_fails_at_any_call_leaves_the_store_as_it_was(errkb, fault):
+    faults = Faults(errkb)
     fill(errkb)
     before, file = backup(errkb), errkb.store.read_bytes()
     command = ["import", "--no-builtin", errkb.write("a.json", bulky_records(2))]
@@ -108,7 +112,8 @@ def test_a_disk_that_fails_at_any_call_leaves_the_store_as_it_was(errkb, faults,
     assert refusals > len(calls) / 2
 
 
-def test_zeros_left_by_a_power_cut_in_the_first_write_are_undone(errkb, faults):
+def test_zeros_left_by_a_power_cut_in_the_first_write_are_undone(errkb):
+    faults = Faults(errkb)
     command = ["import", "--no-builtin", errkb.write("a.json", RECORDS)]
     faults.run(command, "kill", faults.rehearse(command).index(("sync", "store.db")) + 1)
     errkb.store.write_bytes(bytes(errkb.store.stat().st_size))
@@ -117,7 +122,8 @@ def test_zeros_left_by_a_power_cut_in_the_first_write_are_undone(errkb, faults):
     assert documents(backup(errkb)) == RECORDS
 
 
-def test_readers_go_on_while_a_large_import_is_under_way(errkb, faults):
+def test_readers_go_on_while_a_large_import_is_under_way(errkb):
+    faults = Faults(errkb)
     # Twice SQLite's page cache. Each page is journalled as the import gets to it.
     errkb.add(*RECORDS, *bulky_records(40, "old ", 25_000))
     before = backup(errkb)
