@@ -78,10 +78,10 @@ def test_a_bundle_is_diagnosed_as_its_folder_is(errkb, service):
     for pack in (tar_gz, zipped):
         answer = service.post("/v1/diagnose?name=bundle", pack(errkb.folder / "job"))
         assert json.loads(answer.text.replace("bundle!", "")) == expected
-        assert_documented(service, answer, "Verdict")
+        assert_documented(service, answer, "verdict")
     cut_short = service.post("/v1/diagnose", tar_gz(errkb.folder / "job")[:-200])
     assert cut_short.json["problems"]
-    assert_documented(service, cut_short, "Verdict")
+    assert_documented(service, cut_short, "verdict")
 
 
 def test_names_at_the_top_of_a_bundle_tell_their_nodes(errkb, service):
@@ -151,7 +151,7 @@ def test_a_wrong_request_is_told_what_is_wrong(service):
         answer = service.request(method, target)
         assert answer.status == status and words in answer.json["error"], target
         assert answer.text.strip().isprintable()
-        assert_documented(service, answer, "Error")
+        assert_documented(service, answer, "error")
 
 
 def test_nothing_can_be_changed(errkb, service):
