@@ -119,6 +119,9 @@ def test_learning_adds_edges_until_they_are_forgotten(errkb, base):
     learned = base.learn(Path("logs"))
     assert [(edge.from_, edge.to) for edge in learned.edges] == [("app/queue-full", "app/dropped")]
     assert base.match("queue a is full")[0].leads_to[0].learned.count == 12
+    restored = binding.KnowledgeBase("restored.db")
+    assert restored.import_records(base.export_all()).logs_added == 12
+    assert restored.match("queue a is full")[0].leads_to[0].learned.count == 12
     assert base.forget() == 12
     assert base.match("queue a is full")[0].leads_to == []
     with pytest.raises(TypeError, match="pathlib.Path"):
