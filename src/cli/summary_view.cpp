@@ -100,13 +100,13 @@ class SummaryView {
     if (const std::string period = period_of(record); !period.empty()) {
       page_.row(indent, period, Style::faint);
     }
-    if (!record["files"].empty()) {
-      const std::string file = text_at(record["files"][0], "file");
+    if (!record["top_files"].empty()) {
+      const std::string file = text_at(record["top_files"][0], "file");
       page_.row(indent,
-                record["file_count"] == 1
+                record["files"] == 1
                     ? file
                     : session_->say("{} files, most in {}", "{} 个文件，最多的是 {}",
-                                    grouped(record["file_count"]), file),
+                                    grouped(record["files"]), file),
                 Style::faint);
     }
     if (record["workarounds"].empty()) return;

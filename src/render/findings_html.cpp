@@ -37,7 +37,7 @@ Html folded_list(const std::vector<Html>& rows, std::size_t in_view, Wording say
 /// What a row shows while it is folded.
 Html headline(const Json& finding, const Html& what, const Html& sparkline, Wording say) {
   const std::string period = period_of(finding);
-  const std::uint64_t files = count_member(finding, "file_count");
+  const std::uint64_t files = count_member(finding, "files");
   return box(
       "summary", "",
       box("span", "count", tag("span", {{"class", "in-range"}}),
@@ -49,13 +49,13 @@ Html headline(const Json& finding, const Html& what, const Html& sparkline, Word
 }
 
 Html file_table(const Json& record, Wording say) {
-  const Json& files = member(record, "files");
+  const Json& files = member(record, "top_files");
   Html rows;
   for (const Json& file : files) {
     rows += box("li", "", box("span", "", file_name(file, say)), " ",
                 box("span", "figures", grouped(count_member(file, "count"))));
   }
-  if (const std::uint64_t all = count_member(record, "file_count"); all > files.size()) {
+  if (const std::uint64_t all = count_member(record, "files"); all > files.size()) {
     rows +=
         box("li", "aside", say.counted(all - files.size(), "and {} more file", "另有 {} 个文件"));
   }

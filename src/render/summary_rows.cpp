@@ -53,7 +53,7 @@ std::string summary_csv(const Json& summary, model::Language language) {
     const Json& sample = samples.empty() ? member(row, "sample") : samples.front();
     append_csv_row(
         csv, {string_member(row, "id"), string_member(row, "severity"), number(row, "count"),
-              string_member(row, "first"), string_member(row, "last"), number(row, "file_count"),
+              string_member(row, "first"), string_member(row, "last"), number(row, "files"),
               string_member(row, row.contains("id") ? "signature" : "template"), first_fix_of(row),
               string_member(sample, "file"), number(sample, "line"), string_member(sample, "text"),
               change});

@@ -103,10 +103,10 @@ void add_record(Summary& summary, const Field& field) {
   RecordCount& record = entry->second;
   record.count = field["count"].number();
   record.period = period_in(field);
-  record.file_count = field["file_count"].number();
+  record.file_count = field["files"].number();
   record.signature = field["signature"].text();
   record.severity = model::severity_named(field["severity"].text());
-  for (const Field& file : field["files"].items()) {
+  for (const Field& file : field["top_files"].items()) {
     record.add_file({file["file"].text(), file["count"].number()});
   }
   for (const Field& sample : field["samples"].items()) record.add_sample(sample_in(sample));

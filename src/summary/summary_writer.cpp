@@ -28,12 +28,12 @@ Json counts_of(const std::string& id, const RecordCount& record, TimeUnit unit) 
   json["id"] = id;
   json["count"] = record.count;
   add_period(json, record.period);
-  json["file_count"] = record.file_count;
+  json["files"] = record.file_count;
   Json files = Json::array();
   for (const FileCount& file : record.files) {
     files.push_back({{"file", or_null(file.file)}, {"count", file.count}});
   }
-  json["files"] = std::move(files);
+  json["top_files"] = std::move(files);
   Json::object_t timeline;
   for (const auto& [bucket, count] : record.timeline.buckets()) {
     timeline.emplace_back(bucket_name(bucket, unit), count);  // Spares a search for each key.

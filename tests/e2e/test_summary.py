@@ -68,7 +68,7 @@ def test_a_summary_says_what_how_often_when_where_and_what_to_do(errkb):
     queue, slow = summary["signatures"]
     assert (queue["id"], queue["count"], slow["id"], slow["workarounds"]) == (QUEUE, 3, SLOW, [])
     assert (queue["first"], queue["last"]) == ("2025-03-05T09:30:00", "2025-03-07T08:00:00")
-    assert queue["files"] == [
+    assert queue["top_files"] == [
         {"file": "logs/b.log", "count": 2},
         {"file": "logs/a.log", "count": 1},
     ]
@@ -119,7 +119,7 @@ def test_a_summary_agrees_with_the_list_of_hits(errkb, severity, ids):
         assert (row["first"], row["last"]) == (min(times), max(times))
         assert row["timeline"] == collections.Counter(moment[:13] for moment in times)
         busiest = collections.Counter(hit["file"] for hit in own).most_common(10)
-        assert (row["file_count"], [tuple(file.values()) for file in row["files"]]) == (12, busiest)
+        assert (row["files"], [tuple(file.values()) for file in row["top_files"]]) == (12, busiest)
         assert [sample["text"] for sample in row["samples"]] == [hit["text"] for hit in own[:3]]
 
 

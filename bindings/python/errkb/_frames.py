@@ -48,7 +48,7 @@ _MATCH_COLUMNS = _ADVICE_COLUMNS | {
 }
 _SUMMARY_COLUMNS = _ADVICE_COLUMNS | {
     "template": "string",
-    "file_count": "Int64",
+    "files": "Int64",
     "first": _TIME,
     "last": _TIME,
     "sample": "string",

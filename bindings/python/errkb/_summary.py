@@ -57,8 +57,8 @@ class SignatureCount(Counted):
     role: str
     general: bool
     domain: str
-    file_count: int
-    files: Sequence[FileCount] = each(FileCount)
+    files: int
+    top_files: Sequence[FileCount] = each(FileCount)
     """Those with the most hits."""
     timeline: Mapping[str, int]
     samples: Sequence[HitSample] = each(HitSample)
