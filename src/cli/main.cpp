@@ -10,9 +10,9 @@ namespace {
 using namespace errkb::cli;
 
 /// For a failure of the command's own, in the form of the library's.
-void print_own_failure(Session& session, const char* code, const std::exception& failure) {
-  session.terminal.warn(failure.what());
-  const Json json{{"error", failure.what()}, {"code", code}, {"problems", Json::array()}};
+void print_own_failure(Session& session, const char* code, const std::string& message) {
+  session.terminal.warn(message);
+  const Json json{{"error", message}, {"code", code}, {"problems", Json::array()}};
   session.print_if_json(json.dump(-1, ' ', true, Json::error_handler_t::replace));
 }
 
@@ -36,11 +36,11 @@ int run(Session& session, std::vector<std::string> arguments) {
     const bool is_lookup = session.options.fix.empty();
     return failure.status == ERRKB_ERROR_NOT_FOUND && is_lookup ? nothing_found : failed;
   } catch (const std::bad_alloc&) {
-    session.terminal.warn(session.say("out of memory", "内存不足"));
+    print_own_failure(session, "memory", session.say("out of memory", "内存不足"));
   } catch (const std::invalid_argument& failure) {
-    print_own_failure(session, "argument", failure);
+    print_own_failure(session, "argument", failure.what());
   } catch (const std::exception& failure) {
-    print_own_failure(session, "io", failure);
+    print_own_failure(session, "io", failure.what());
   }
   return failed;
 }

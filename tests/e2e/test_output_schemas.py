@@ -10,6 +10,7 @@ import errkb as binding
 import jsonschema
 import pytest
 import schemas
+from capping import MIB, cap
 from cluster import HANG, Cluster
 from conftest import ROOT, record
 from scanning import Running
@@ -71,9 +72,12 @@ def keep_records(errkb, output):
     output("outcomes", "outcomes")
     output("learn", "learn", errkb.write("past.log", (SENT * 200 + VANISHED + FULL) * 12))
     output("learn", "learn", "absent.log", status=2)
-    for choice in [], ["--outcomes"]:
+    for choice in [], ["--outcomes"], ["--all"]:
         lines = errkb("export", *choice).out.splitlines()
         assert output("export", "export", *choice) == [json.loads(line) for line in lines]
+    backup = json.dumps(output("export", "export", "--all"))
+    restored = output("import", "import", "-", "--db", "restored.db", stdin=backup)
+    assert [restored[key] for key in ("added", "outcomes_added", "logs_added")] == [2, 2, 1]
     output("../record", "new", "ledger 7 refused the write")
 
 
@@ -86,6 +90,7 @@ def browse(errkb, output):
         output("component", "about", component["id"], "--lang", "zh")
     for runbook in output("runbooks", "runbook")["runbooks"]:
         output("runbook", "runbook", runbook["name"])
+    output("completion", "completion", "bash")
 
 
 def match_and_scan(errkb, output):
@@ -105,6 +110,10 @@ def match_and_scan(errkb, output):
     output("summary", "merge", "old.json", "new.json")
     output.lines("summary-row", "merge", "--format", "jsonl", "new.json")
     output.lines("summary-row", "scan", "--format", "jsonl", "--baseline", "old.json", "logs/a.log")
+
+    damaged = "--db", errkb.write("damaged.db", "no store" * 99)
+    assert output("matches", "match", OUT_OF_MEMORY, *damaged, status=2)["problems"]
+    assert output("verdict", "diagnose", "logs/a.log", *damaged)["warnings"]
 
     with Running(errkb, "scan", "--follow", "--json", "logs/a.log") as following:
         following.read_until(b"cuda/out-of-memory")
@@ -138,7 +147,7 @@ def diagnose(errkb, output):
         output("verdict", "diagnose", stdin=log)
 
     output.run(f"echo {FULL.strip()}; exit 3")
-    output.run("ulimit -c 0; kill -SEGV $$", "--db", errkb.write("damaged.db", "no store" * 99))
+    output.run("ulimit -c 0; kill -SEGV $$", "--db", "damaged.db")
     output.run("kill -PIPE $$")
     output("collect", "collect", "evidence", "--interval", "0")
 
@@ -196,6 +205,13 @@ def test_a_failure_is_one_document_whoever_finds_it(errkb, command, code, status
     done = errkb(*command.split(), "--json", status=status)
     failure = schemas.Checker().check("error", json.loads(done.out))
     assert failure["code"] == code and failure["error"] in done.err
+
+
+@pytest.mark.unsanitized
+def test_running_out_of_memory_is_such_a_document_too(errkb):
+    cap(errkb, memory_mib=64)
+    failure = errkb.json("import", "-", stdin=b" " * 64 * MIB, status=2)
+    assert schemas.Checker().check("error", failure)["code"] == "memory"
 
 
 def test_a_key_too_many_or_too_few_is_refused_though_users_may_meet_new_ones(errkb):

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes what the built errkb offers into a folder, as sorted lists that later releases must keep.
+"""Writes what the built errkb offers into a folder, as lists that later releases must keep.
 
 Usage: tests/released/write_lists.py tests/released/1.1
 """
@@ -20,6 +20,7 @@ sys.path[:0] = [str(ROOT / "bindings/python"), str(ROOT / "tests/e2e")]
 # Only signatures are read, so these need not be installed.
 sys.modules.update(dask=MagicMock(), fsspec=MagicMock())
 
+import abi  # noqa: E402
 import errkb.dask  # noqa: E402
 import schemas  # noqa: E402
 
@@ -175,6 +176,7 @@ def main(folder):
     lists = {"ids": ids, "cli": cli, "python": python, "routes": routes, "json": json_keys}
     for name, lines in lists.items():
         (folder / f"{name}.txt").write_text("".join(line + "\n" for line in sorted(set(lines()))))
+    (folder / "abi.xml").write_text(abi.record((ROOT / "include/errkb.h").read_text()))
     # Users keep these, as baselines and to merge.
     (folder / "summary.json").write_text(output_of("scan", "--summary", "--json"))
 

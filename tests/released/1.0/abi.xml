@@ -6,6 +6,7 @@
     <elf-symbol name='errkb_db_close' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='errkb_db_describe' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='errkb_db_export' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='errkb_db_export_all' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='errkb_db_forget' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='errkb_db_graph' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='errkb_db_import' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -130,6 +131,9 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='320'>
         <var-decl name='lock_wait_ms' type-id='type-id-15' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='352'>
+        <var-decl name='best_effort' type-id='type-id-10' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='errkb_file' size-in-bits='448' is-struct='yes' visibility='default' id='type-id-16'>
@@ -506,6 +510,12 @@
       <parameter type-id='type-id-75' name='db'/>
       <parameter type-id='type-id-32' name='ids'/>
       <parameter type-id='type-id-13' name='count'/>
+      <parameter type-id='type-id-71' name='json_lines'/>
+      <parameter type-id='type-id-105' name='error'/>
+      <return type-id='type-id-68'/>
+    </function-decl>
+    <function-decl name='errkb_db_export_all' mangled-name='errkb_db_export_all' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='errkb_db_export_all'>
+      <parameter type-id='type-id-75' name='db'/>
       <parameter type-id='type-id-71' name='json_lines'/>
       <parameter type-id='type-id-105' name='error'/>
       <return type-id='type-id-68'/>
