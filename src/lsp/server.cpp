@@ -83,7 +83,7 @@ void Server::receive(Frame frame) {
   } else if (is_nested_over(message, deepest_message)) {
     const Json& id = member(message, "id");
     refuse(
-        id.is_string() || id.is_number_integer() ? id : Json(), parse_error,
+        id.is_string() || id.is_number_integer() ? id : Json(), invalid_request,
         library_.say("the message is nested over {} deep", "消息嵌套超过 {} 层", deepest_message));
   } else {
     dispatch(message);
