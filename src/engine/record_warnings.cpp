@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "kb/files.hpp"
 #include "rank/placeholders.hpp"
 #include "rank/version_range.hpp"
 
@@ -99,6 +100,12 @@ class Inspector {
       for (const std::string& id : *ids) require_record(id, field);
     }
     for (const model::Condition::Capture& test : part.captures) require_capture(test.name, field);
+    for (const std::string& written : part.os) {
+      const std::string system = kb::system_name(written);
+      if (system == "linux" || system == "macos" || system == "windows") continue;
+      warn(field, say("the os \"{}\" is none of linux, macos and windows",
+                      "os“{}”不是 linux、macos 或 windows", written));
+    }
     for (const std::string& range : part.versions) {
       if (rank::parse_range(range).is_understood()) continue;
       warn(field, say("the range \"{}\" is not understood, so it counts as unknown",

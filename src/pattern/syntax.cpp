@@ -30,17 +30,26 @@ Node wrap(Kind kind, Node child, std::string_view marker = {}) {
   return node;
 }
 
-/// Lines reach the matcher with these three characters already replaced (text/cleaner.cpp).
+/// Lines reach the matcher with these characters already replaced (text/cleaner.cpp).
 char32_t as_cleaned(char32_t character) {
   switch (character) {
-    case 0xa0: return U' ';
+    case 0xa0:
+    case 0x2007:
+    case 0x202f: return U' ';
     case 0x17f: return U's';
     case 0x212a: return U'K';
     default: return character;
   }
 }
 
+/// Lines have lost these, but a pattern copied from a web page may not have.
+bool is_zero_width(const Node& item) {
+  return item.kind == Kind::literal &&
+         (item.text == U"\u200b" || item.text == U"\u2060" || item.text == U"\ufeff");
+}
+
 void append_to_sequence(Node& sequence, Node item) {
+  if (is_zero_width(item)) return;
   if (item.kind == Kind::sequence) {
     for (Node& child : item.children) append_to_sequence(sequence, std::move(child));
     return;

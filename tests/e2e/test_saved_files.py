@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from conftest import record
+from conftest import ROOT, record
 
 FIRST = record("a/1", root_cause="队列已满 \u201cfull\u201d\u00a0now")
 LINES = "".join(json.dumps(one, ensure_ascii=False) + "\n" for one in (FIRST, record("a/2")))
@@ -21,13 +21,31 @@ SAVES = {
 
 
 @pytest.mark.parametrize("save", SAVES.values(), ids=SAVES)
-def test_records_outcomes_and_summaries_are_read_alike(errkb, save):
+def test_records_and_summaries_are_read_alike(errkb, save):
     assert errkb.json("import", errkb.write("one.json", save(PRETTY)))["added"] == 1
     assert errkb.json("import", "-", stdin=save(LINES))["added"] == 1
     assert json.loads(errkb("export", "a/1").out)["root_cause"] == FIRST["root_cause"]
     summary = errkb("scan", "--summary", "--json", "--no-builtin", stdin="queue a is full\n").out
     merged = errkb.json("merge", errkb.write("summary.json", save(summary)))
     assert [(one["id"], one["count"]) for one in merged["signatures"]] == [("a/1", 1), ("a/2", 1)]
+
+
+@pytest.mark.parametrize("save", SAVES.values(), ids=SAVES)
+def test_outcomes_and_rules_are_read_alike(errkb, save):
+    errkb("report", "cuda/out-of-memory", "reduce-batch-size", "--worked", "--db", "theirs.db")
+    outcomes = errkb("export", "--outcomes", "--db", "theirs.db").out
+    errkb("import", errkb.write("theirs.jsonl", save(outcomes)))
+    assert errkb("export", "--outcomes").out == outcomes != ""
+
+    rules = json.loads((ROOT / "kb/rules/scheduler.json").read_bytes())
+    (rule,) = (one for one in rules if one["id"] == "time-limit")
+    errkb.write("rules.json", save(json.dumps(rule | {"why": "our own words"}, indent=2)))
+    log = (
+        "slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2025-03-06T17:42:19 DUE TO TIME LIMIT ***"
+    )
+    assert (
+        "our own words" in errkb("diagnose", "--json", "--rules", "rules.json", "-", stdin=log).out
+    )
 
 
 SLIPS = [
@@ -57,6 +75,19 @@ def test_a_slip_is_named_with_its_line(errkb, content, line, cause):
     assert cause in problem["message"]
     assert (problem["file"], problem.get("line")) == ("mine.json", line)
     assert not errkb.store.exists()
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u2007", "\u202f", "\u200b ", " \u2060", "\ufeff "])
+def test_a_pattern_copied_from_a_web_page_matches_its_line(errkb, space):
+    errkb.add(record(regex=f"queue{space}is full"))
+    for line in ("queue is full", f"queue{space}is full"):
+        assert len(errkb.hits("--no-builtin", stdin=line)) == 1
+
+
+def test_check_names_a_mistyped_system(errkb):
+    fix = {"action": "drain it", "when": {"os": ["Ubuntu 22.04", "lnux"]}}
+    warnings = errkb("check", errkb.write("mine.json", record(workarounds=[fix]))).err
+    assert 'the os "lnux" is none of' in warnings and "Ubuntu" not in warnings
 
 
 def test_a_column_counts_characters(errkb):
