@@ -88,7 +88,7 @@ void Paste::release(const Take& take) {
     lines.back().text.append({line.text, line.origins.data()});
   }
   if (!reader_) reader_ = std::make_shared<PasteReader>(*matcher_);
-  for (Reading& reading : reader_->read(std::move(lines), tracebacks_)) {
+  for (Reading& reading : reader_->read(std::move(lines), tracebacks_, effort_)) {
     ++place_;
     pass(reading.text, reading.hits, take);
   }
@@ -112,6 +112,7 @@ void Paste::end_input(const Take& take) {
   release(take);
   tracebacks_ = {};
   place_ = last_number_ = 0;
+  effort_ = 0;
   is_past_mending_ = false;
 }
 

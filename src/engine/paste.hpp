@@ -49,6 +49,7 @@ class Paste {
   evidence::TracebackReader tracebacks_;
   std::uint64_t place_ = 0;
   std::uint64_t last_number_ = 0;  // Of the last segment that was not empty.
+  std::size_t effort_ = 0;
   bool is_past_mending_ = false;
   std::deque<std::string> last_lines_;
 };

@@ -14,6 +14,9 @@ using text::TracedText;
 using text::TracedView;
 
 constexpr std::size_t most_doubts = 3;
+/// Each way to join lines is searched, so an input's effort is capped. It counts bytes searched.
+constexpr std::size_t most_effort = std::size_t{8} << 20U;
+constexpr std::size_t effort_of_giving_up = std::size_t{64} << 10U;
 
 const model::Hit* hit_of_record(const Hits& hits, std::uint32_t record) {
   const auto found = std::ranges::find(hits, record, &model::Hit::record);
@@ -34,6 +37,26 @@ bool has_other_captures(const Hits& hits, const Hits& before) {
     const model::Hit* same = hit_of_record(hits, hit.record);
     return same != nullptr && same->captures != hit.captures;
   });
+}
+
+bool has_all_records(const Hits& hits, const Hits& before) {
+  return std::ranges::all_of(
+      before, [&](const model::Hit& hit) { return hit_of_record(hits, hit.record) != nullptr; });
+}
+
+TracedText as_typed(TracedView typeset) {
+  TracedText typed;
+  text::append_as_typed(typeset, typed);
+  return typed;
+}
+
+/// A long path goes to a line of its own, and leaves the word before it alone.
+bool opens_frame(const text::Paragraph& shape, std::size_t line) {
+  const auto words_of = [&](std::size_t at) {
+    return model::trimmed(shape.without_margins(at).bytes);
+  };
+  return words_of(line).starts_with("File \"") ||
+         (words_of(line) == "File" && words_of(line + 1).starts_with('"'));
 }
 
 TracedView within_margins(TracedView line) {
@@ -69,7 +92,9 @@ Hits PasteReader::search(TracedView text, std::uint64_t number) {
   if (!finder_) finder_.emplace(*matcher_, match::Interest{.with_wordings = true});
   finder_->start_input();
   block_.assign(text.bytes, 1, 0);
-  for (const auto& sighting : finder_->find(block_, [](std::uint32_t, std::uint64_t) {})) {
+  effort_ += text.bytes.size();
+  const auto on_gave_up = [this](std::uint32_t, std::uint64_t) { effort_ += effort_of_giving_up; };
+  for (const match::Sighting& sighting : finder_->find(block_, on_gave_up)) {
     model::Hit hit = finder_->hit_of(block_, sighting);
     if (hit.byte_length == 0) continue;
     const std::uint32_t begin = text.origins[hit.byte_offset].begin;
@@ -127,8 +152,9 @@ std::vector<PastedLine> PasteReader::unescaped(const PastedLine& line) {
   }
   const Hits hits = hits_within(parts, {0, parts.size()});
   const bool has_loss = gain_of(line.hits, hits) != nullptr;
-  // A message may itself quote a string, and a Windows path may hold `\n`.
-  const bool is_string = quotes.opening > 0 ? parts.size() > 1 || !has_loss
+  const bool has_lines = parts.size() > 1 && all.bytes.find('\n') != std::string::npos;
+  // A message may itself quote a string or a `\r`, and a Windows path may hold `\n`.
+  const bool is_string = quotes.opening > 0 ? has_lines || (parts.size() <= 1 && !has_loss)
                                             : all.bytes.find("\n  File \"") != std::string::npos;
   if (!is_string && !is_better(hits, line.hits)) parts.clear();
   return parts;
@@ -148,11 +174,14 @@ Hits PasteReader::best_hits(const Passage& passage, Stretch stretch, const Trace
     }
   }
   const auto try_as_typed = [&](TracedView typeset) {
-    TracedText typed;
-    text::append_as_typed(typeset, typed);
+    const TracedText typed = as_typed(typeset);
     if (typed.view().bytes == typeset.bytes) return;
     // Only for a gain: a dash that was typed into a command is the very cause of its error.
-    if (Hits hits = search(typed.view(), number); is_better(hits, best)) best = std::move(hits);
+    // A record that takes either quote loses nothing, though a plain one has fewer bytes.
+    Hits hits = search(typed.view(), number);
+    if (is_better(hits, best) || (gain_of(hits, best) != nullptr && has_all_records(hits, best))) {
+      best = std::move(hits);
+    }
   };
   try_as_typed(joined.view());
   if (is_quoted) try_as_typed(unquoted);
@@ -164,7 +193,12 @@ void PasteReader::read_past_marks(const Passage& passage, std::size_t index, Tra
   const TracedView given = line.text.view();
   if (!text::may_have_marks(given.bytes) && index + 1 < passage.lines.size()) return;
   const Stretch alone{index, index + 1};
-  Hits hits = best_hits(passage, alone, passage.shape.joined(alone, Break::at_spaces));
+  const TracedText bare = passage.shape.joined(alone, Break::at_spaces);
+  if (bare.view().bytes == given.bytes && as_typed({given.bytes}).view().bytes == given.bytes &&
+      passage.shape.unquoted(alone, given).bytes == given.bytes) {
+    return;
+  }
+  Hits hits = best_hits(passage, alone, bare);
   if (shown.bytes != given.bytes) {
     // The record may ask for a margin, which is then the program's own.
     if (Hits framed = search(shown, line.number); is_better(framed, hits)) hits = std::move(framed);
@@ -173,7 +207,8 @@ void PasteReader::read_past_marks(const Passage& passage, std::size_t index, Tra
   // The search of the input leaves out context that a later line of its block repeats.
   const Hits before = search(given, line.number);
   const bool has_more = hits.size() > before.size() || has_other_captures(hits, before);
-  if (is_better(hits, before) || (has_more && gain_of(before, hits) == nullptr)) {
+  const bool has_new_record = hits.size() > before.size() && has_all_records(hits, before);
+  if (is_better(hits, before) || has_new_record || (has_more && gain_of(before, hits) == nullptr)) {
     line.hits = std::move(hits);
   }
 }
@@ -252,10 +287,15 @@ std::optional<Reading> PasteReader::joined_for_shape(const Passage& passage, Str
   const bool is_at_column = shape.ends_at_one_column(stretch);
   if (!is_at_column && stretch.end > sure_end && !shape.is_plainly_broken(stretch))
     return std::nullopt;
-  const Hits apart = hits_within(passage.lines, stretch);
-  if (!is_in_traceback && gain_of(apart, {}) == nullptr) return std::nullopt;
-  const TracedText joined =
-      shape.joined(stretch, is_at_column ? Break::at_column : Break::at_words);
+  Hits apart = hits_within(passage.lines, stretch);
+  // Which of these are left depends on where the input was cut.
+  std::erase_if(apart, [this](const model::Hit& hit) { return is_context(hit); });
+  if (!is_in_traceback && apart.empty()) return std::nullopt;
+  TracedText joined = shape.joined(stretch, is_at_column ? Break::at_column : Break::at_words);
+  // A path too long for any line is not always broken.
+  if (is_in_traceback && joined.view().bytes.find("\",line ") != std::string::npos) {
+    joined = shape.joined(stretch, Break::at_spaces);
+  }
   Hits hits = best_hits(passage, stretch, joined);
   if (!is_in_traceback) {
     const bool is_certain = is_at_column && stretch.end - stretch.first > 2;
@@ -286,10 +326,11 @@ void PasteReader::read_paragraph(std::span<PastedLine> lines, std::span<const Tr
   for (std::size_t index = 0; index < lines.size(); index += readings.back().lines) {
     const std::string_view alone = shape.without_margins(index).bytes;
     std::optional<Reading> joined;
-    if (const Stretch stretch = shape.stretch_from(index); stretch.end > index + 1) {
-      const bool is_in_traceback = model::trimmed(alone).starts_with("File \"") ||
-                                   evidence::TracebackReader(tracebacks).read(alone, 1).kind ==
-                                       evidence::TracebackLine::Kind::source;
+    if (const Stretch stretch = shape.stretch_from(index);
+        stretch.end > index + 1 && effort_ < most_effort) {
+      const bool is_in_traceback =
+          opens_frame(shape, index) || evidence::TracebackReader(tracebacks).read(alone, 1).kind ==
+                                           evidence::TracebackLine::Kind::source;
       if (!is_in_traceback) joined = joined_for_record(passage, stretch);
       if (!joined) joined = joined_for_shape(passage, stretch, is_in_traceback);
     }
@@ -301,7 +342,8 @@ void PasteReader::read_paragraph(std::span<PastedLine> lines, std::span<const Tr
 }
 
 std::vector<Reading> PasteReader::read(std::vector<PastedLine> lines,
-                                       evidence::TracebackReader tracebacks) {
+                                       evidence::TracebackReader tracebacks, std::size_t& effort) {
+  effort_ = effort;
   std::vector<PastedLine> all;
   for (PastedLine& line : lines) {
     std::vector<PastedLine> parts = unescaped(line);
@@ -324,6 +366,7 @@ std::vector<Reading> PasteReader::read(std::vector<PastedLine> lines,
       readings.push_back({all[end].number, {}, std::move(all[end].hits)});
     }
   }
+  effort = effort_;
   return readings;
 }
 

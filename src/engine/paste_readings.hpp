@@ -35,8 +35,9 @@ class PasteReader {
   /// The matcher must outlive the reader.
   explicit PasteReader(const match::Matcher& matcher) : matcher_(&matcher) {}
 
-  /// `tracebacks` has read all that came before the lines.
-  std::vector<Reading> read(std::vector<PastedLine> lines, evidence::TracebackReader tracebacks);
+  /// `tracebacks` has read all that came before the lines. `effort` adds up over an input, from 0.
+  std::vector<Reading> read(std::vector<PastedLine> lines, evidence::TracebackReader tracebacks,
+                            std::size_t& effort);
 
  private:
   struct Passage {
@@ -63,6 +64,7 @@ class PasteReader {
   const match::Matcher* matcher_;
   std::optional<match::Finder> finder_;  // Made on first use, since most pastes need none.
   text::Block block_{text::Encoding{"UTF-8"}};
+  std::size_t effort_ = 0;
 };
 
 }  // namespace errkb::engine

@@ -64,7 +64,10 @@ bool is_quotation(std::string_view head) {
   if (head.starts_with(byte_order_mark)) head.remove_prefix(byte_order_mark.size());
   std::ptrdiff_t lead = 0;
   for (std::size_t at = 0; at < head.size(); at = std::min(head.find('\n', at), head.size()) + 1) {
-    lead += head[at] == '>' ? 1 : -1;
+    const std::string_view rest = head.substr(at);
+    // Most lines of a Gradle build start so.
+    if (rest.starts_with("> Task :") || rest.starts_with("> Configure project :")) return false;
+    lead += rest.starts_with('>') ? 1 : -1;
   }
   return lead >= 0 && !head.empty() && head.find('\0') == std::string_view::npos;
 }

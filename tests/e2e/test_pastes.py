@@ -5,7 +5,7 @@ import random
 
 import pytest
 from conftest import ROOT, record
-from pastes import MARKS, WRAPS, catalog_lines, cut_at, mailed, prefixed
+from pastes import MARKS, WRAPS, catalog_lines, cut_at, mailed, prefixed, typeset
 
 LONG = "ledger 'north-east' refused the entry --force because its period 2031 was sealed by audit"
 RECORDS = [
@@ -88,6 +88,28 @@ def test_a_windows_path_is_no_string_with_escapes(errkb):
     assert found["captures"] == {"path": r"C:\new\notes"}
 
 
+def test_a_quoted_message_may_show_a_carriage_return(errkb):
+    assert (
+        errkb.ids("\"run.sh: line 3: $'\\r': command not found\"")[0]
+        == "linux/bad-interpreter-crlf"
+    )
+
+
+def test_a_record_that_takes_any_quote_does_not_hide_a_more_exact_one(errkb):
+    message = "ModuleNotFoundError: No module named 'pip'"
+    assert errkb.ids(typeset(message)) == errkb.ids(message)
+    assert errkb.ids(message)[0] == "pip/broken-pip"
+
+
+def test_joining_ends_once_it_has_cost_too_much_and_matching_goes_on(ledger):
+    choose = random.Random(1).choices
+    words = ("".join(choose("abcdefgh", k=9)) for _ in range(6000))
+    prose = mailed(200, "> ")("\u2019s ".join(words))
+    assert len(prose.encode()) < 120 * 1024
+    found = ledger(f"{prose}\n\n{cut_at(47)(LONG)}")
+    assert [one["id"] for one in found] == ["app/refused"]
+
+
 TRACEBACK = """Traceback (most recent call last):
   File "/home/someone/projects/vision/experiments/second_try/training/loop.py", line 9, in step
     report(model, optimizer, scheduler, "was it RuntimeError: CUDA out of memory again?", level)
@@ -115,6 +137,13 @@ def test_a_quoted_job_has_the_same_verdict(errkb):
     root, clean_root = verdict["root"], clean["root"]
     assert (root["line"], root["text"]) == (2, clean_root["text"])
     assert root["byte_offset"] == clean_root["byte_offset"] + 2 * len("> > ")
+
+
+def test_gradles_own_marks_are_no_quotation(errkb):
+    log = (
+        "> Task :app:preBuild\n> Task :app:lint FAILED\n> Could not determine the inputs of lint\n"
+    )
+    assert errkb.json("diagnose", "-", stdin=log)["root"]["id"] == "gradle/error"
 
 
 @pytest.mark.heavy
