@@ -12,6 +12,8 @@ namespace {
 using Kind = Node::Kind;
 
 constexpr std::size_t most_breadth_for_re2 = 2048;
+/// RE2 copies all the captures for each place that it follows.
+constexpr std::size_t most_captures_times_breadth = 16 * most_breadth_for_re2;
 /// Reading this many characters costs little more than a step.
 constexpr unsigned short_run = 32;
 constexpr unsigned longest_count_in_screen = 8;
@@ -37,6 +39,16 @@ std::string property_escape(const Property& property) {
   if (property.name == "s") return property.negated ? "\\S" : "\\s";
   if (property.name == "w") return property.negated ? "\\W" : "\\w";
   return fmt::format("\\{}{{{}}}", property.negated ? 'P' : 'p', property.name);
+}
+
+bool is_one_character(const Node& node) {
+  return node.kind == Kind::char_class || (node.kind == Kind::literal && node.text.size() == 1);
+}
+
+Node any_text() {
+  return {.kind = Kind::repeat,
+          .children = {{.kind = Kind::char_class, .set = {{}, {}, true}}},
+          .max = unbounded};
 }
 
 bool has_long_run(const Node& node) {
@@ -67,11 +79,7 @@ class Writer {
 
   [[nodiscard]] std::string write(const Node& node) const {
     switch (node.kind) {
-      case Kind::literal: {
-        std::string text;
-        for (const char32_t character : node.text) text += escaped(character);
-        return with_case(node, text);
-      }
+      case Kind::literal: return literal(node);
       case Kind::char_class: return char_class(node);
       case Kind::sequence: {
         std::string text;
@@ -111,6 +119,26 @@ class Writer {
     return node.caseless ? "(?i:" + text + ")" : text;
   }
 
+  [[nodiscard]] std::string literal(const Node& node) const {
+    const bool is_metered = !re2_alphabet_ && node.text.size() > long_text;
+    std::string text;
+    for (std::size_t index = 0; index < node.text.size(); ++index) {
+      if (is_metered && index == short_run) {
+        text += fmt::format("(?C'{}{}')", count_callout, node.text.size());
+      }
+      text += escaped(node.text[index]);
+    }
+    return with_case(node, text);
+  }
+
+  /// PCRE2 compiles a group once for each count, and a class just once.
+  [[nodiscard]] std::string repeated_item(const Node& node) const {
+    if (node.kind == Kind::char_class) return write(node);
+    if (re2_alphabet_ || !is_one_character(node)) return "(?:" + write(node) + ")";
+    const Range only{node.text[0], node.text[0]};
+    return char_class({.set = {{only}, {}, false}, .caseless = node.caseless});
+  }
+
   [[nodiscard]] std::string char_class(const Node& node) const {
     if (re2_alphabet_) {
       return bracketed(range_list(members_of(node.set, node.caseless, *re2_alphabet_)), false);
@@ -123,10 +151,9 @@ class Writer {
 
   [[nodiscard]] std::string repeat(const Node& node) const {
     const Node& child = node.children[0];
-    const bool is_class = child.kind == Kind::char_class;
-    const std::string item = is_class ? write(child) : "(?:" + write(child) + ")";
+    const std::string item = repeated_item(child);
     std::string text = item + counts(node.min, node.max);
-    if (!re2_alphabet_ && is_class && node.min > 4 * short_run) {
+    if (!re2_alphabet_ && is_one_character(child) && node.min > long_text) {
       // Charged only once the run has shown itself to be long.
       text = fmt::format(
           "{0}{{{1}}}(?C'{2}{3}'){0}{4}", item, short_run, count_callout, node.min,
@@ -171,13 +198,14 @@ Node loose_class(const Node& node, Alphabet alphabet) {
 Node loosened(const Node& node, Alphabet alphabet, bool is_last) {
   Node loose;
   switch (node.kind) {
-    case Kind::literal: return node;
+    case Kind::literal:
+      if (node.text.size() <= long_text) return node;
+      loose.children = {node, any_text()};
+      loose.children[0].text.resize(short_run);
+      return loose;
     case Kind::char_class: return loose_class(node, alphabet);
     case Kind::assertion: return is_beyond_re2(node, alphabet) ? loose : node;
-    case Kind::backreference:
-      return {.kind = Kind::repeat,
-              .children = {{.kind = Kind::char_class, .set = {{}, {}, true}}},
-              .max = unbounded};
+    case Kind::backreference: return any_text();
     case Kind::lookaround:
       if (!is_last || node.marker != "=") return loose;
       break;
@@ -185,9 +213,9 @@ Node loosened(const Node& node, Alphabet alphabet, bool is_last) {
     case Kind::conditional: loose.kind = Kind::alternation; break;
     case Kind::repeat:
       loose = {.kind = Kind::repeat, .min = node.min, .max = node.max};
-      if (const bool is_class = node.children[0].kind == Kind::char_class;
-          node.max > (is_class ? longest_count_in_screen : 1)) {
-        loose.min = std::min(node.min, is_class ? longest_count_in_screen : 1);
+      if (const unsigned most = is_one_character(node.children[0]) ? longest_count_in_screen : 1;
+          node.max > most) {
+        loose.min = std::min(node.min, most);
         loose.max = unbounded;
       }
       is_last = false;
@@ -204,7 +232,10 @@ Node loosened(const Node& node, Alphabet alphabet, bool is_last) {
 }  // namespace
 
 std::optional<std::string> write_for_re2(const Syntax& syntax, Alphabet alphabet) {
-  bool beyond = breadth_of(syntax.root) > most_breadth_for_re2;
+  const std::size_t breadth = breadth_of(syntax.root);
+  const auto captures = static_cast<std::size_t>(std::ranges::count_if(
+      syntax.group_names, [](const std::string& name) { return !name.empty(); }));
+  bool beyond = breadth > most_breadth_for_re2 || captures * breadth > most_captures_times_breadth;
   for_each_node(syntax.root,
                 [&](const Node& node) { beyond = beyond || is_beyond_re2(node, alphabet); });
   if (beyond) return std::nullopt;

@@ -342,6 +342,7 @@ std::size_t least_fixed_bytes(const Node& node) {
 std::size_t breadth_of(const Node& node) {
   constexpr std::size_t beyond_any_limit = 1U << 30U;
   std::size_t breadth = node.kind == Kind::char_class ? 1 : 0;
+  if (node.text.size() > long_text) breadth += node.text.size();
   for (const Node& child : node.children) breadth += breadth_of(child);
   const std::size_t copies = node.max == unbounded ? node.min : node.max;
   if (copies > 1) {

@@ -51,8 +51,11 @@ Syntax parse(std::string_view pattern);
 /// The fewest bytes of fixed text in any match: how selective the pattern is.
 std::size_t least_fixed_bytes(const Node& node);
 
-/// How many classes and repeated characters it has, with its counts written out. An automaton may
-/// have to follow them all at once.
+/// Fixed text of more characters than this is costly where it overlaps itself.
+constexpr std::size_t long_text = 128;
+
+/// How many classes, and characters of repeated or long text, it has with its counts written out.
+/// An automaton may have to follow them all at once.
 std::size_t breadth_of(const Node& node);
 
 /// Calls `visit` for the node and all below it.

@@ -2,10 +2,11 @@
 
 import json
 import random
+import re
 
 import pytest
 from capping import MIB, cap
-from conftest import record
+from conftest import ROOT, record
 from serving import OUT_OF_MEMORY
 
 pytestmark = pytest.mark.unsanitized
@@ -44,6 +45,12 @@ def summary_of(errkb, log, *options):
         (r"(.+).*\1!", "ab" * 1000 + "c!", True),
         (r"\w{5000}!", ("a" * 4999 + "! ") * 13, True),
         ("a" + ".{1000}" * 40 + "c", "a" * 20_000 + "b" * 40_001 + "c", True),
+        ("q" * 8000 + "!", ("q" * 7999 + "! ") * 8, True),
+        (
+            "(?:" + "|".join(rf"(?P<g{n}>\w)x{n}" for n in range(400)) + ")+!",
+            "ax9" * 20_000 + " ax!",
+            False,
+        ),
     ],
     ids=lambda value: str(value)[:24],
 )
@@ -53,6 +60,22 @@ def test_hostile_lines_cost_little_and_hide_nothing(errkb, pattern, line, gives_
     counts, warnings = summary_of(errkb, (line + "\n") * repeats + "queue a is full, never seen\n")
     assert counts == {"app/sound": 1, "app/costly": 1}
     assert warnings == ([("app/costly", 1)] if gives_up else [])
+
+
+def test_no_pattern_of_the_catalog_gives_up_on_a_long_line_that_is_not_ascii(errkb):
+    texts = []
+    for path in sorted(ROOT.glob("signatures/*/*.json")):
+        one = json.loads(path.read_text())
+        if re.search(r"\\b|\(\?<?[=!]", " ".join([one.get("regex", ""), *one.get("patterns", [])])):
+            lines = one.get("examples", []) + one.get("counter_examples", [])
+            texts += [line if isinstance(line, str) else line["text"] for line in lines]
+    assert len(texts) > 100
+    chatter = (
+        "训练 45%|████▌ | 2025-03-06 17:42:00 INFO step 450 loss=2.31 /data/shard-07.bin " * 100
+    )
+    log = "".join(f"{chatter}{text} {chatter}\né {'; '.join([text] * 20)}\n" for text in texts)
+    done = errkb("scan", "--format", "jsonl", stdin=log)
+    assert done.out and not done.err
 
 
 def test_hundreds_of_runaway_patterns_are_each_named(errkb):

@@ -14,7 +14,7 @@ using namespace errkb;
 namespace oracle {
 namespace {
 
-/// By line and record: the text, and what each pattern that matches it finds without the JIT.
+/// By line and record: the text, and what each pattern that matches it finds.
 using Expected = std::map<std::pair<std::uint64_t, std::uint32_t>,
                           std::pair<std::string, std::vector<pattern::Found>>>;
 
@@ -24,10 +24,12 @@ void add_hits(const match::Matcher& matcher, const std::string& segment, std::ui
   const pattern::Alphabet alphabet = pattern::alphabet_of(segment);
   for (const match::Matcher::Entry& entry : matcher.entries()) {
     pattern::Found found;
-    if (entry.pattern() == nullptr || entry.pattern()->program_for(alphabet).search(
-                                          segment, 0, found) != pattern::Result::match) {
-      continue;
-    }
+    const pattern::Pattern* pattern = entry.pattern();
+    if (pattern == nullptr) continue;
+    pattern::Result result = pattern->program_for(alphabet).search(segment, 0, found);
+    // The quick program, whose steps are counted otherwise, may still decide.
+    if (result == pattern::Result::gave_up) result = pattern->search(segment, alphabet, 0, found);
+    if (result != pattern::Result::match) continue;
     auto& [text, founds] = here[{line, entry.record()}];
     text = segment;
     founds.push_back(found);

@@ -147,6 +147,16 @@ TEST_CASE("an ordinary search of the longest line stays within its limits") {
   }
 }
 
+TEST_CASE("long fixed text, and one character repeated, keep their meaning in PCRE2") {
+  std::string text;
+  for (int number = 0; text.size() < 3000; ++number) text += std::to_string(number) + "x";
+  CHECK(Pattern(text + "!").matches("see " + text + "!"));
+  CHECK(!Pattern(text + "!").matches("see " + text + "x!"));
+  CHECK(Pattern("(?<!a)é{2}k{1,65535}!").matches("éÉkK!"));
+  CHECK(!Pattern("(?-i)(?<!a)é{2}!").matches("éÉ!"));
+  CHECK(Pattern(R"((?<!a)\^+\]+-+)").matches("^^]]--"));
+}
+
 TEST_CASE("a byte that is not UTF-8 is one character to every engine") {
   for (const char* source : {"^a..$", "^a(?!b)..$", R"(^a\b..$)"}) {
     CAPTURE(source);
