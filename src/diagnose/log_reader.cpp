@@ -18,6 +18,8 @@ constexpr std::uint64_t longest_message_lines = 8;
 constexpr std::size_t most_boundaries = 4096;
 constexpr std::uint64_t opening_lines = 50;
 constexpr std::size_t most_process_groups = 64;
+/// Each task of a list such as "0-4095" becomes an event.
+constexpr std::size_t most_listed_tasks = evidence::longest_list;
 /// A job goes on for a while after the scheduler's signal.
 constexpr double scheduler_grace_s = 300;
 
@@ -188,6 +190,10 @@ bool LogReader::read_launcher(Observations& job, Writer& writer, const Line& lin
     before = line.mark();
   }
   if (said->is_exit() && line.prefix.time) add_boundary(job.files.back(), line.mark(), false);
+  if (said->workers.size() > 1) {
+    if (job.listed_tasks >= most_listed_tasks) return true;
+    job.listed_tasks += said->workers.size();
+  }
   for (const evidence::Worker& worker : said->workers) {
     Writer& reported = writers_.of(job, line.prefix, worker);
     if (said->closes) job.streams[reported.stream].was_closed = true;

@@ -110,6 +110,7 @@ struct Observations {
   std::set<std::string> listed_nodes;
   std::set<std::string> node_lists;  ///< As written; every rank may print the same.
   std::size_t listed_names = 0;
+  std::size_t listed_tasks = 0;
   std::set<std::string> job_ids;
   std::shared_ptr<const model::Record> progress_record;  ///< One that found a training step.
   int world_size = 0;

@@ -35,11 +35,12 @@ std::vector<NumberRange> ranges_in(std::string_view list) {
   return ranges;
 }
 
-/// Counts stop just past the limit, as does the next.
+/// This and count_hosts() stop just past the limit, so that their products cannot overflow.
 std::size_t count_numbers(std::string_view list) {
   std::size_t count = 0;
-  for (const auto [first, last] : ranges_in(list))
+  for (const auto [first, last] : ranges_in(list)) {
     count += static_cast<std::size_t>(last - first) + 1;
+  }
   return std::min(count, longest_list + 1);
 }
 
@@ -92,9 +93,9 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return parts;
 }
 
-std::vector<int> numbers_in(std::string_view list) {
+std::vector<int> numbers_in(std::string_view list, std::size_t most) {
   std::vector<int> numbers;
-  if (count_numbers(list) > longest_list) return numbers;
+  if (count_numbers(list) > most) return numbers;
   for (const auto [first, last] : ranges_in(list)) {
     for (int number = first; number <= last; ++number) numbers.push_back(number);
   }

@@ -39,7 +39,7 @@ constexpr std::size_t longest_list = std::size_t{1} << 17U;
 constexpr std::size_t most_listed_names = 8 * longest_list;
 
 /// The numbers of a list such as "0, 3-5". None of one that is too long: a part would mislead.
-std::vector<int> numbers_in(std::string_view list);
+std::vector<int> numbers_in(std::string_view list, std::size_t most = longest_list);
 
 /// The names of a Slurm host list such as "gpu[01-03,07],login1". None of one that is too long.
 std::vector<std::string> hosts_in(std::string_view list);

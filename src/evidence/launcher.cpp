@@ -52,7 +52,8 @@ std::optional<LauncherLine> read_srun(std::string_view body) {
   LauncherLine line = exit_in(fields, {});
   if (fields.text("signal") == "Out") line.signal = signal_named("SIGKILL");
   line.workers.clear();
-  for (const int task : numbers_in(fields.text("tasks"))) {
+  constexpr std::size_t most_tasks_of_node = 4096;
+  for (const int task : numbers_in(fields.text("tasks"), most_tasks_of_node)) {
     line.workers.push_back({.task = task, .host = fields.text("host")});
   }
   return line;

@@ -26,9 +26,9 @@ class SacctReader {
   std::optional<JobRow> read(std::string_view line);
 
  private:
-  std::size_t listed_names_ = 0;
   [[nodiscard]] std::vector<std::string_view> cells_of(std::string_view line) const;
 
+  std::size_t listed_names_ = 0;
   std::string header_;
   std::vector<std::size_t> column_ends_;  // Empty where bars divide the cells.
 };

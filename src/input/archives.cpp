@@ -243,13 +243,15 @@ class Zip final : public Archive {
 
   void account_for(const Block& block) override {
     budget().spend_on_output(block.bytes.size());
-    if (has_large_window()) {
+    // zstd has the same limit of its own, which libarchive reports as damage.
+    if (has_large_window() || (block.status < ARCHIVE_OK && method() == "zstd" &&
+                               library_message().find("too much memory") != std::string::npos)) {
       is_member_reported_ = true;
       note_damage(say("not read: the {} data needs more than {} MiB of memory; unpack it first",
                       "未读取：该 {} 数据需要的内存超过了 {} MiB 的上限；请先解压", method(),
                       budget().limits().window_bytes >> 20U),
                   Damage::Extent::member);
-      return;
+      throw_if_damaged();  // Now, or this block would be searched.
     }
     // libarchive 3.6 fails on an empty LZMA member, in which there is nothing to miss.
     if (block.status >= ARCHIVE_OK || (is_empty_ && method() == "lzma")) return;

@@ -1,6 +1,5 @@
 """What errkb counts on in Hyperscan, PCRE2, RE2 and libarchive, where machines differ."""
 
-import os
 import random
 import subprocess
 
@@ -89,7 +88,7 @@ def test_automata_that_outgrow_their_memory_stay_small_and_silent(errkb):
 def test_no_program_is_run_to_unpack_a_file(errkb, monkeypatch):
     magics = {"lzop": b"\x89LZO\0\r\n\x1a\n", "lrzip": b"LRZI\0\6", "grzip": b"GRZipII\0\2\4:)"}
     for program, magic in magics.items():
-        os.chmod(errkb.write(f"bin/{program}", "#!/bin/sh\n: > sprung\n"), 0o755)
+        (errkb.folder / errkb.write(f"bin/{program}", "#!/bin/sh\n: > sprung\n")).chmod(0o755)
         errkb.write(f"logs/{program}", magic + bytes(100))
     errkb.write("logs/plain", OUT_OF_MEMORY)
     monkeypatch.setenv("PATH", str(errkb.folder / "bin"))

@@ -3,6 +3,7 @@
 import gzip
 import json
 import lzma
+import os
 import pickle
 import struct
 import subprocess
@@ -50,9 +51,17 @@ def test_a_line_may_be_longer_than_the_memory(errkb):
     assert len(hit["text"]) < 9 * 1024
 
 
+def test_only_the_start_of_a_paste_is_mended(errkb):
+    errkb.add(record(regex="^queue mail is full$"))
+    for kib, found in [(127, 1), (129, 0)]:
+        paste = "all is well now\n" * 64 * kib + "> " + LINE + LINE.replace("mail", "junk")
+        assert len(errkb.ids(paste, "--no-builtin")) == found
+    assert errkb.ids("all is well now\n" * 64 * 129 + LINE, "--no-builtin") == ["app/queue-full"]
+
+
 def test_a_json_line_nested_too_deeply_is_matched_as_it_stands(errkb):
     errkb.add(record(regex="^queue mail is full$"), record("app/raw", r'"message":"queue'))
-    for depth, found in [(64, "app/queue-full"), (65, "app/raw"), (30_000, "app/raw")]:
+    for depth, found in [(63, "app/queue-full"), (64, "app/raw"), (30_000, "app/raw")]:
         line = '{"a":' + nested(depth) + ',"message":"queue mail is full"}\n'
         assert errkb.hits("--no-builtin", stdin=line)[0]["id"] == found
 
@@ -88,7 +97,15 @@ def lzma_asking_for(window_mib, content):
     return struct.pack("<HHBI", 0x1409, 5, packed[0], window_mib * MIB) + packed[13:]
 
 
-@pytest.mark.parametrize("method, pack", [(14, lzma_asking_for), (95, xz_asking_for)])
+def zstd_asking_for(window_mib, content):
+    packed = bytearray(piped_through("zstd", "-c")(content))
+    packed[5] = ((window_mib * MIB).bit_length() - 11) << 3
+    return bytes(packed)
+
+
+@pytest.mark.parametrize(
+    "method, pack", [(14, lzma_asking_for), (93, zstd_asking_for), (95, xz_asking_for)]
+)
 def test_the_window_of_a_zip_member(errkb, method, pack):
     errkb.add(record())
     content = LINE.encode() * 3
@@ -105,10 +122,7 @@ def test_the_window_of_a_zip_member(errkb, method, pack):
 def test_the_window_of_a_compressed_file(errkb):
     errkb.add(record())
     assert errkb.hits(errkb.write("x.xz", xz_asking_for(128, LINE.encode())))
-    for packed in (
-        xz_asking_for(2048, LINE.encode()),
-        piped_through("zstd", "-c", "--long=28")(LINE.encode()),
-    ):
+    for packed in (xz_asking_for(2048, LINE.encode()), zstd_asking_for(256, LINE.encode())):
         assert "more than 128 MiB" in errkb("scan", errkb.write("x", packed), status=2).err
 
 
@@ -149,7 +163,7 @@ def expanding(mebibytes):
         (layers, 8, 9, "nested more than 8 deep"),
         (members, 99_000, 100_000, "more than 100000 members"),
         (long_header, 4_000_000, 5_000_000, "more than 16777216 bytes"),
-        (expanding, 2040, 100_000, "more than 2000-fold"),
+        pytest.param(expanding, 2040, 100_000, "more than 2000-fold", marks=pytest.mark.heavy),
     ],
 )
 def test_archives(errkb, make, inside, past, message):
@@ -157,6 +171,13 @@ def test_archives(errkb, make, inside, past, message):
     options = ("--no-builtin", "-j1", "--exclude", "zeros")
     assert len(errkb.hits(*options, errkb.write("inside", make(inside)))) == 1
     assert message in errkb("scan", *options, errkb.write("past", make(past)), status=2).err
+
+
+def test_the_problems_of_an_archive(errkb):
+    damaged = gzip.compress(LINE.encode())[:-4]
+    name = errkb.write("x.tar", tar_of({f"{number}.gz": damaged for number in range(150)}))
+    problems = errkb("scan", "--no-builtin", name, status=2).err
+    assert problems.count("truncated") == 100 and "after the first 100 are not listed" in problems
 
 
 # Records
@@ -194,10 +215,14 @@ def test_the_lists_of_a_record(errkb, key, item):
     assert f"{key}: expected at most 500 items, found 501" in refusal(errkb, longer)
 
 
+@pytest.mark.heavy
 def test_the_size_of_a_record(errkb):
     imports(errkb, record(notes="x" * (16 * MIB - 200)))
     assert len(errkb("export").out) > 16 * MIB - 200
     assert "record is larger than 16 MiB" in refusal(errkb, record(notes="x" * 16 * MIB))
+
+
+def test_the_values_of_a_record(errkb):
     imports(errkb, record(notes=[0] * 99_995))
     assert "holds over 100000 values" in refusal(errkb, record(notes=[0] * 99_996))
 
@@ -254,8 +279,7 @@ def test_the_nesting_of_json_files(errkb, reader):
 
 @pytest.mark.parametrize("reader", READERS)
 def test_the_size_of_json_files(errkb, reader):
-    with open(errkb.write("in/file.json", ""), "wb") as file:
-        file.truncate(1024 * MIB + 1)
+    os.truncate(errkb.write("in/file.json", ""), 1024 * MIB + 1)
     assert "file.json: over 1 GiB, too large" in errkb(*READERS[reader], status=2).err
 
 
@@ -316,7 +340,9 @@ def test_a_json_dump_of_many_entries_takes_no_quadratic_time(errkb):
 def test_the_values_of_a_dump(errkb, write):
     cap(errkb, memory_mib=1200)
     assert not read_dump(errkb, write({"pg_config": {}, "more": [0] * 7_999_000}))
-    assert "over 8000000 values" in read_dump(errkb, write({"pg_config": {}, "more": [0] * 8 * 10**6}))
+    assert "over 8000000 values" in read_dump(
+        errkb, write({"pg_config": {}, "more": [0] * 8 * 10**6})
+    )
 
 
 @pytest.mark.parametrize(
@@ -380,6 +406,15 @@ def test_a_list_of_nodes(errkb):
 def test_lists_in_a_log_do_not_multiply_the_work(errkb, head, line):
     log = head + "".join(line.format(number) + "\n" for number in range(5000)) + OUT_OF_MEMORY
     assert errkb.json("diagnose", "-", stdin=log)["sub_domain"] == "gpu_memory"
+
+
+def test_the_tasks_that_srun_lists(errkb):
+    def evidence(*lists):
+        log = "".join(f"srun: error: n1: tasks {tasks}: Killed\n" for tasks in lists)
+        return errkb.json("diagnose", "-", stdin=log)
+
+    assert evidence("0-4095") != evidence("0-4096") == evidence("0-131071")
+    assert evidence(*["0-4095"] * 5000) == evidence(*["0-4095"] * 33)
 
 
 # The servers
