@@ -69,8 +69,7 @@ typedef enum errkb_status {
 
 /* For people: the file, the place and the cause, with a line for each problem. */
 ERRKB_API const char* errkb_error_message(const errkb_error* error, const char* language);
-/* For programs: {"error", "problems": [{"file", "line", "record", "field", "cause", "message"}]}.
- */
+/* For programs: {"error", "code", "problems"}, as schema/output/error.schema.json describes. */
 ERRKB_API const char* errkb_error_json(const errkb_error* error, const char* language);
 ERRKB_API void errkb_error_free(errkb_error* error);
 
@@ -88,9 +87,10 @@ typedef struct errkb_db_options {
   const char* rules_dir;
   /* How long a call waits for another process's lock before ERRKB_ERROR_BUSY. 0: 30 seconds. */
   unsigned lock_wait_ms;
-  /* Non-zero: where the store cannot be read, a matcher goes by the catalog alone, and is never
-   * current. Its reports name the cause as a problem (a verdict, as a warning), and warn of a cache
-   * that was damaged or cannot be written. Other calls on such a store still fail. */
+  /* Non-zero: where the store cannot be read and there is a catalog, a matcher goes by the catalog
+   * alone, and is never current. Its reports name the cause as a problem (a verdict, as a warning).
+   * Other calls that need the store still fail. Reports also warn of a cache that was damaged or
+   * cannot be written. */
   int best_effort;
 } errkb_db_options;
 #define ERRKB_DB_OPTIONS_INIT {sizeof(errkb_db_options), 0, NULL, NULL, NULL, 0, 0}
@@ -101,8 +101,9 @@ ERRKB_API errkb_status errkb_db_open(const char* path, const errkb_db_options* o
                                      errkb_db** db, errkb_error** error);
 ERRKB_API void errkb_db_close(errkb_db* db);
 
-/* Records as JSON, a JSON array or JSON Lines. With `bytes` NULL, `name` is a file or folder to
- * read; otherwise it is what problems call the bytes. This struct never grows. */
+/* Records, outcomes or learned logs as JSON, a JSON array or JSON Lines; or one summary. With
+ * `bytes` NULL, `name` is a file or folder to read; otherwise it is what problems call the bytes.
+ * This struct never grows. */
 typedef struct errkb_source {
   const char* name;
   const void* bytes;
@@ -188,8 +189,8 @@ ERRKB_API errkb_status errkb_db_withdraw_outcome(errkb_db* db, const char* outco
                                                  errkb_error** error);
 
 /* One record's outcomes, or with `id` NULL all, as JSON Lines that errkb_db_import takes. */
-ERRKB_API errkb_status errkb_db_outcomes(const errkb_db* db, const char* id, char** json_lines,
-                                         errkb_error** error);
+ERRKB_API errkb_status errkb_db_export_outcomes(const errkb_db* db, const char* id,
+                                                char** json_lines, errkb_error** error);
 
 /* ---- Matchers ---- */
 
@@ -303,7 +304,9 @@ typedef struct errkb_scanner_options {
   errkb_mode mode;
   errkb_severity least_severity;
   const char* language;
-  const char* encoding; /* Any name that ICU knows. NULL: UTF-8, UTF-16, UTF-32 or GB18030. */
+  /* A name that ICU knows, except EBCDIC, UTF-7, HZ, SCSU and ISO-2022-KR. NULL: UTF-8, UTF-16,
+   * UTF-32 or GB18030. */
+  const char* encoding;
   errkb_hit_callback on_hit;
   void* user_data;
   /* Settings such as "torch=2.4.1", "os=linux" or "gpu=H100". They outweigh what the log shows. */
@@ -345,7 +348,9 @@ ERRKB_API void errkb_scanner_free(errkb_scanner* scanner);
 
 /* Takes the next bytes, cut anywhere: results never depend on the cuts. Nothing is unpacked.
  * Hits may be held back until more is fed: those of an unfinished line or message, and those of
- * the first lines while the encoding is in doubt.
+ * the first lines while the encoding is in doubt. In ERRKB_MODE_MATCH, where a message may be
+ * wrapped over lines, those in an input's first 128 KiB also wait for the end of their paragraph:
+ * an empty line, or 200 lines. errkb_scanner_peek and errkb_scanner_peek_hits include them.
  * Once a callback has asked to stop, calls that feed return ERRKB_STOPPED until
  * errkb_scanner_finish, whose report is marked as partial. */
 ERRKB_API errkb_status errkb_scanner_feed(errkb_scanner* scanner, const void* bytes, size_t length,
@@ -503,7 +508,8 @@ ERRKB_API const errkb_match* errkb_report_match(const errkb_report* report, size
 ERRKB_API const errkb_fix* errkb_match_workaround(const errkb_match* match, size_t index);
 ERRKB_API const errkb_fix* errkb_match_dead_end(const errkb_match* match, size_t index);
 
-/* Inputs that were not scanned. Each message, for people, names the file and the cause. */
+/* What could not be read: inputs, or with `best_effort` the store. Each message, for people, names
+ * the file and the cause. */
 ERRKB_API size_t errkb_report_problem_count(const errkb_report* report);
 ERRKB_API const char* errkb_report_problem(const errkb_report* report, size_t index);
 /* As `--json` of `errkb match`, `diagnose` or `scan --summary`. NULL if memory ran out. */

@@ -205,8 +205,8 @@ errkb_status errkb_db_withdraw_outcome(errkb_db* db, const char* outcome, errkb_
                  [&] { required(db, "db").base.withdraw(required_text(outcome, "outcome")); });
 }
 
-errkb_status errkb_db_outcomes(const errkb_db* db, const char* id, char** json_lines,
-                               errkb_error** error) {
+errkb_status errkb_db_export_outcomes(const errkb_db* db, const char* id, char** json_lines,
+                                      errkb_error** error) {
   const auto write = [&] {
     *json_lines =
         new_string(engine::export_outcomes(required(db, "db").base.now(), optional_text(id)));

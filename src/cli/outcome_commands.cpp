@@ -34,8 +34,8 @@ int run_withdraw(Session& session) {
 }
 
 int run_outcomes(Session& session) {
-  const std::string text =
-      session.text(errkb_db_outcomes, session.open_db().get(), session.joined_operands("").c_str());
+  const std::string text = session.text(errkb_db_export_outcomes, session.open_db().get(),
+                                        session.joined_operands("").c_str());
   const std::vector<std::string_view> lines = lines_of(text);
   const int status = lines.empty() ? nothing_found : found;
   if (session.print_if_json(fmt::format(R"({{"outcomes":[{}]}})", fmt::join(lines, ",")))) {

@@ -43,7 +43,7 @@ std::string exported(const Session& session, const errkb_db* db) {
   }
   std::string lines;
   for (const char* id : ids.empty() ? std::vector<const char*>{nullptr} : ids) {
-    lines += session.text(errkb_db_outcomes, db, id);
+    lines += session.text(errkb_db_export_outcomes, db, id);
   }
   return lines;
 }

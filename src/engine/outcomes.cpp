@@ -57,10 +57,13 @@ model::Json report_outcome(const KnowledgeBase& base, const std::string& record,
 
 std::string export_outcomes(const Knowledge& knowledge, const std::string& record) {
   std::string lines;
-  if (knowledge.store() == nullptr) return lines;
-  for (const model::Outcome& outcome : knowledge.store()->outcomes(record)) {
-    lines += model::dump(to_json(outcome)) + '\n';
+  if (knowledge.store() != nullptr) {
+    for (const model::Outcome& outcome : knowledge.store()->outcomes(record)) {
+      lines += model::dump(to_json(outcome)) + '\n';
+    }
   }
+  // Outcomes outlive a removed record, but a mistyped id must not pass for one without any.
+  if (lines.empty() && !record.empty()) static_cast<void>(knowledge.require(record));
   return lines;
 }
 

@@ -92,7 +92,7 @@ struct EntryPoints : Fixture {
     VARY(errkb_db_graph, needed(db), id, any_number(1U), choice(ERRKB_GRAPH_SVG), language);
     VARY(errkb_db_about, needed(db), text("nccl", ok, not_found, not_found), language);
     VARY(errkb_db_runbook, needed(db), text("nccl-timeout", ok, not_found, not_found), language);
-    VARY(errkb_db_outcomes, needed(db), any_text(id.good));
+    VARY(errkb_db_export_outcomes, needed(db), text(id.good, ok, ok, not_found));
     VARY(errkb_record_draft, bytes, size(log_line.size(), refused), any_text("app/new"));
   }
 

@@ -253,7 +253,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "record_draft": fallible(c_void_p, c_size_t, TEXT, TEXT_OUT),
     "db_add_outcome": fallible(DB, TEXT, TEXT, c_int, TEXTS, c_size_t, TEXT_OUT),
     "db_withdraw_outcome": fallible(DB, TEXT),
-    "db_outcomes": fallible(DB, TEXT, TEXT_OUT),
+    "db_export_outcomes": fallible(DB, TEXT, TEXT_OUT),
     "matcher_new": fallible(DB, POINTER(MatcherOptions), POINTER(MATCHER)),
     "matcher_free": (None, MATCHER),
     "matcher_is_current": (c_int, MATCHER),

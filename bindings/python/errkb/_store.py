@@ -230,7 +230,7 @@ class Store:
 
     def export_outcomes(self, id: str | None = None) -> str:
         """As JSON Lines that `import_records` takes."""
-        return self._text("outcomes", None if id is None else c_text(id))
+        return self._text("export_outcomes", None if id is None else c_text(id))
 
     def learn(
         self,

@@ -13,7 +13,7 @@
     <elf-symbol name='errkb_db_learn' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='errkb_db_list' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='errkb_db_open' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
-    <elf-symbol name='errkb_db_outcomes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='errkb_db_export_outcomes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='errkb_db_remove' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='errkb_db_runbook' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='errkb_db_search' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -601,7 +601,7 @@
       <parameter type-id='type-id-105' name='error'/>
       <return type-id='type-id-68'/>
     </function-decl>
-    <function-decl name='errkb_db_outcomes' mangled-name='errkb_db_outcomes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='errkb_db_outcomes'>
+    <function-decl name='errkb_db_export_outcomes' mangled-name='errkb_db_export_outcomes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='errkb_db_export_outcomes'>
       <parameter type-id='type-id-75' name='db'/>
       <parameter type-id='type-id-14' name='id'/>
       <parameter type-id='type-id-71' name='json_lines'/>
