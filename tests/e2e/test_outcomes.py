@@ -128,5 +128,5 @@ def test_an_older_store_is_read_as_it_is_and_migrated_by_a_write(errkb):
 @pytest.mark.parametrize("command", [["outcomes"], ["export", "--outcomes"]])
 def test_the_outcomes_of_a_mistyped_id_are_refused(errkb, command):
     assert 'no record has the id "cuda/out-of-memry"' in (
-        errkb(*command, "cuda/out-of-memry", status=2).err
+        errkb(*command, "cuda/out-of-memry", status=1).err
     )
