@@ -73,7 +73,8 @@ def test_the_command_works_wherever_it_is_copied(prefix):
 def path_without(folder, *hidden):
     """A PATH that has every program but those matching the patterns."""
     folder.mkdir()
-    for place in os.environ["PATH"].split(os.pathsep):
+    # After su, the PATH may name folders that the user cannot enter.
+    for place in filter(lambda place: os.access(place, os.X_OK), os.get_exec_path()):
         for program in Path(place).glob("*"):
             link = folder / program.name
             if not any(map(program.match, hidden)) and not link.is_symlink():
