@@ -276,6 +276,18 @@ def test_the_flags_that_the_prose_gives_a_command_are_its_own(errkb):
                 assert re.search(rf"{flag}\s", helps[name]), f"{page.name}: `{span}`: no {flag}"
 
 
+def test_the_c_names_in_the_prose_are_the_headers():
+    declared = set(re.findall(r"\berrkb_\w+", (ROOT / "include/errkb.h").read_text()))
+    for page in PAGES:
+        named = {span for span in code_spans_of(page) if re.fullmatch(r"errkb_\w+", span)}
+        assert named <= declared, page.name
+    # There, `_list` after `errkb_db_search` stands for errkb_db_list.
+    ends = [span for span in code_spans_of(ROOT / "docs/api.md") if re.fullmatch(r"_\w+", span)]
+    assert ends
+    for end in ends:
+        assert any(re.fullmatch(f"errkb_[a-z]+{end}", name) for name in declared), end
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_and_their_anchors_lead_somewhere(page):
     assert "```" not in re.sub(r"`` .*? ``", "", prose_of(page)), "a block is not closed"
