@@ -56,17 +56,18 @@ Json location_of(const std::string& file, Json region) {
   return Json::array({{{"physicalLocation", std::move(place)}}});
 }
 
+/// Paragraphs alone: a plain text message may not have indentation or bullets.
 std::string help_of(const model::Advice& advice, model::Language language) {
   std::string help = advice.root_cause.empty() ? advice.signature : advice.root_cause;
   const auto add = [&](const model::Text& heading, const std::vector<model::AdvisedFix>& fixes) {
     if (!fixes.empty()) help += "\n\n" + heading.in(language);
     for (const model::AdvisedFix& fix : fixes) {
-      help += "\n- " + fix.action;
+      help += "\n\n" + fix.action;
       for (const std::string& more :
            {fix.condition.empty() ? "" : say("If: {}", "条件：{}", fix.condition).in(language),
             fix.detail,
             fix.risk.empty() ? "" : say("Risk: {}", "风险：{}", fix.risk).in(language)}) {
-        if (!more.empty()) help += "\n  " + more;
+        if (!more.empty()) help += "\n" + more;
       }
     }
   };

@@ -97,3 +97,10 @@ def test_an_unreadable_path_is_reported_beside_the_other_results(errkb):
     (invocation,) = run["invocations"]
     assert invocation["executionSuccessful"] is False
     assert "missing.log" in json.dumps(invocation["toolExecutionNotifications"])
+
+
+def test_help_is_plain_text_without_bullets_or_indentation(errkb):
+    run = valid_run(errkb, stdin="ModuleNotFoundError: No module named 'cv2'\n")
+    (rule,) = run["tool"]["driver"]["rules"]
+    assert re.search(r"\n\nTry:\n\n\w", rule["help"]["text"])
+    assert not re.search(r"^(- | )", rule["help"]["text"], re.MULTILINE)
