@@ -59,7 +59,7 @@ std::string_view remainder_of(std::string_view text, const text::Block::Wrapped&
 }
 
 void read_segments(const text::Block& block, std::span<diagnose::KnownHit> hits,
-                   diagnose::LogReader& log, diagnose::Observations& job) {
+                   diagnose::LogReader& log, diagnose::Observations& job, text::WrapGauge& gauge) {
   const std::string_view text = block.text();
   std::uint64_t line = block.first_line();
   auto next = hits.begin();
@@ -78,6 +78,7 @@ void read_segments(const text::Block& block, std::span<diagnose::KnownHit> hits,
     // The object would say again what its message has said.
     const bool is_echo =
         ends_wrapped && wrapped->has_remainder && wrapped->text.begin < begin && first == next;
+    if (!segment.empty()) gauge.add(segment, line);
     if (!segment.empty() && !is_echo) log.read(job, segment, line, {first, next}, envelope);
     envelope.is_error = false;  // The level is that of the message's first line.
     if (ends_wrapped) {
@@ -125,6 +126,7 @@ Diagnoser::Diagnoser(std::shared_ptr<const CompiledKnowledge> compiled, Options 
     : compiled_(std::move(compiled)),
       options_(std::move(options)),
       finder_(compiled_->matcher, {}),
+      joiner_(compiled_->matcher),
       progress_{Findings(*compiled_)},
       records_(compiled_->matcher.record_count()) {
   if (!options_.encoding.empty()) options_.encoding = text::canonical_encoding(options_.encoding);
@@ -159,13 +161,15 @@ void Diagnoser::read_block(Progress& progress, const text::Block& block) {
     }
     hits_.push_back({std::move(hit), record});
   }
+  // What an envelope holds is as it was printed.
+  if (block.is_window() || !block.wrapped().empty()) progress.gauge.rule_out();
   if (block.is_window()) {
     for (diagnose::KnownHit& known : hits_) {
       log.read(progress.job, known.hit.text, known.hit.line, {&known, 1});
     }
     return;
   }
-  read_segments(block, hits_, log, progress.job);
+  read_segments(block, hits_, log, progress.job, progress.gauge);
 }
 
 text::BlockReader::Sink Diagnoser::sink_into(Progress& progress) {
@@ -230,6 +234,11 @@ void Diagnoser::end_input(Progress& progress) {
     read_whole(progress);
   }
   if (progress.content == Content::log) blocks_.flush(sink_into(progress));
+  if (auto warning = wrap_warning(progress.input.name, progress.gauge, joiner_)) {
+    progress.warnings.push_back(std::move(*warning));
+    progress.has_wrapped_log = true;
+  }
+  progress.gauge = {};
   finder_.start_input();
   progress.content = Content::undecided;
   progress.held = {};
@@ -327,6 +336,7 @@ model::Report Diagnoser::report(Progress progress, std::set<std::string>* applie
   }
   if (applied != nullptr) *applied = std::move(conclusion.applied_rules);
   report.verdict = std::move(conclusion.verdict);
+  if (progress.has_wrapped_log) doubt_for_wraps(*report.verdict, report.language);
   return report;
 }
 

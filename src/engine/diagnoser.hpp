@@ -7,6 +7,7 @@
 
 #include "diagnose/log_reader.hpp"
 #include "engine/findings.hpp"
+#include "engine/hard_wraps.hpp"
 #include "engine/logs.hpp"
 #include "match/finder.hpp"
 #include "text/block_reader.hpp"
@@ -58,6 +59,8 @@ class Diagnoser {
     Content content = Content::undecided;
     std::string held = {};  ///< The start of the input, or all of one that is read whole.
     std::optional<diagnose::LogReader> log = {};
+    text::WrapGauge gauge = {};
+    bool has_wrapped_log = false;
   };
 
   void read_logs(const std::vector<std::string>& named,
@@ -74,6 +77,7 @@ class Diagnoser {
   std::shared_ptr<const CompiledKnowledge> compiled_;
   Options options_;
   match::Finder finder_;
+  PasteReader joiner_;
   Progress progress_;
   text::BlockReader blocks_;  // Started anew for each log, so a peek may use it before that.
   std::vector<std::shared_ptr<const model::Record>> records_;  // By index, loaded on first use.

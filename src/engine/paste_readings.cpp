@@ -123,7 +123,6 @@ const model::Hit* PasteReader::gain_of(const Hits& hits, const Hits& before) con
   return gain;
 }
 
-/// Whether they gain something, and lose nothing more exact than what they have.
 bool PasteReader::is_better(const Hits& hits, const Hits& before) const {
   if (gain_of(hits, before) == nullptr) return false;
   const model::Hit* loss = gain_of(before, hits);

@@ -38,6 +38,10 @@ class PasteReader {
   /// `tracebacks` has read all that came before the lines. `effort` adds up over an input, from 0.
   std::vector<Reading> read(std::vector<PastedLine> lines, evidence::TracebackReader tracebacks,
                             std::size_t& effort);
+  /// The hits of one line as it stands.
+  Hits search(text::TracedView text, std::uint64_t number);
+  /// Whether they gain something, and lose nothing more exact than what they have.
+  [[nodiscard]] bool is_better(const Hits& hits, const Hits& before) const;
 
  private:
   struct Passage {
@@ -45,10 +49,8 @@ class PasteReader {
     std::span<PastedLine> lines;
   };
 
-  Hits search(text::TracedView text, std::uint64_t number);
   [[nodiscard]] bool is_context(const model::Hit& hit) const;
   [[nodiscard]] const model::Hit* gain_of(const Hits& hits, const Hits& before) const;
-  [[nodiscard]] bool is_better(const Hits& hits, const Hits& before) const;
 
   std::vector<PastedLine> unescaped(const PastedLine& line);
   Hits best_hits(const Passage& passage, text::Stretch stretch, const text::TracedText& joined);

@@ -1,8 +1,5 @@
 #include "text/paragraph.hpp"
 
-#include <unicode/uchar.h>
-#include <unicode/utf8.h>
-
 #include <algorithm>
 
 #include "model/ascii.hpp"
@@ -10,62 +7,25 @@
 namespace errkb::text {
 namespace {
 
-constexpr std::size_t narrowest = 30;
-constexpr std::size_t widest = 320;
 constexpr std::size_t most_pieces = 40;
 constexpr std::size_t longest_stretch_bytes = 8192;
-constexpr std::size_t telling_prefix_bytes = 6;
 constexpr std::array<std::size_t, 4> usual_terminals{80, 100, 120, 132};
 constexpr std::string_view parting = " \x7f \x7f \x7f ";
 
 bool is_ascii_byte(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
-
-std::string_view first_word_of(std::string_view words) { return words.substr(0, words.find(' ')); }
-
-/// As the lines of one logger do, whatever their times and ranks.
-bool open_alike(std::string_view one, std::string_view other) {
-  const auto is_alike = [](char left, char right) {
-    return left == right || (model::is_digit(left) && model::is_digit(right));
-  };
-  return one.size() >= telling_prefix_bytes &&
-         std::ranges::equal(one.substr(0, telling_prefix_bytes),
-                            other.substr(0, telling_prefix_bytes), is_alike);
-}
 
 /// Quoted source that ends as the start of an error does.
 bool is_except_clause(std::string_view words) {
   return words.starts_with("except ") && words.ends_with(':');
 }
 
-bool starts_with_time(std::string_view word) {
-  const std::size_t digits = word.find_first_not_of("0123456789");
-  if (digits == std::string_view::npos || digits + 3 >= word.size()) return false;
-  const char separator = word[digits];
-  return word[digits + 3] == separator &&
-         ((digits == 4 && (separator == '-' || separator == '/')) ||
-          (digits == 2 && separator == ':'));
-}
-
 }  // namespace
 
-Paragraph::Widths Paragraph::widths_of(std::string_view text) {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  Widths widths{};
-  for (std::size_t at = 0; at < text.size(); ++widths[characters]) {
-    UChar32 character = 0;
-    U8_NEXT_OR_FFFD(bytes, at, text.size(), character);
-    const std::int32_t kind =
-        character < 0x80 ? U_EA_NARROW : u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH);
-    widths[columns] += kind == U_EA_WIDE || kind == U_EA_FULLWIDTH ? 2 : 1;
-  }
-  return widths;
-}
-
 Paragraph::Paragraph(std::span<const TracedView> lines) {
-  std::size_t outer_indent = widest;
+  std::size_t outer_indent = widest_wrap;
   for (const TracedView& line : lines) outer_indent = std::min(outer_indent, indent_of(line.bytes));
   // What introduces a quotation is not indented with it.
-  std::array<std::size_t, 2> indents{widest, widest};
+  std::array<std::size_t, 2> indents{widest_wrap, widest_wrap};
   const auto indent_for = [&](const Line& line) -> std::size_t& {
     return indents.at(line.margins.quotes_end > 0 ? 1 : 0);
   };
@@ -106,7 +66,7 @@ std::size_t Paragraph::width_needed(std::size_t line, Measure measure) const {
 
 /// The least that the lines can have been wrapped to. A word by itself may stick out.
 std::size_t Paragraph::width_of(Stretch stretch, Measure measure) const {
-  std::size_t width = narrowest;
+  std::size_t width = narrowest_wrap;
   for (std::size_t line = stretch.first; line < stretch.end; ++line) {
     if (!lines_[line].is_one_word) width = std::max(width, lines_[line].width.at(measure));
   }
@@ -114,7 +74,7 @@ std::size_t Paragraph::width_of(Stretch stretch, Measure measure) const {
 }
 
 std::size_t Paragraph::end_from(std::size_t first, Measure measure) const {
-  std::size_t least_needed = widest + 1;
+  std::size_t least_needed = widest_wrap + 1;
   std::size_t width = width_of({first, first + 1}, measure);
   std::size_t bytes = lines_[first].text.bytes.size();
   std::size_t next = first + 1;
@@ -136,15 +96,8 @@ Stretch Paragraph::stretch_from(std::size_t first) const {
 
 bool Paragraph::opens_message(std::size_t line) const {
   const std::string_view words = words_of(line);
-  const std::string_view word = first_word_of(words);
-  if (word.empty() || lines_[line].margins.begin > lines_[line].margins.quotes_end) return true;
-  const auto is_capital = [](char byte) { return byte >= 'A' && byte <= 'Z'; };
-  for (const std::string_view ending : {"Error", "Exception", "Interrupt", "Traceback"}) {
-    if (word.ends_with(ending)) return true;
-  }
-  return word.starts_with('[') || word.ends_with(':') || starts_with_time(word) ||
-         (word.size() > 3 && std::ranges::all_of(word, is_capital)) ||
-         words.starts_with("File \"") || words.starts_with("Caused by");
+  return words.empty() || lines_[line].margins.begin > lines_[line].margins.quotes_end ||
+         opens_as_message(words);
 }
 
 bool Paragraph::carries_on_sentence(std::size_t line) const {
@@ -207,7 +160,7 @@ TracedText Paragraph::joined(Stretch stretch, Break kind,
     if (index == stretch.first) begin = line.margins.begin;
     TracedView piece = line.text.slice(begin, line.margins.end);
     const bool keeps_blanks = index == stretch.first || kind == Break::at_column;
-    piece = piece.from(std::min(indent_of(piece.bytes), keeps_blanks ? first.indent : widest));
+    piece = piece.from(std::min(indent_of(piece.bytes), keeps_blanks ? first.indent : widest_wrap));
     const bool is_last = index + 1 == stretch.end;
     if (is_last || kind != Break::at_column) {
       piece = piece.slice(0, piece.bytes.find_last_not_of(" \t") + 1);

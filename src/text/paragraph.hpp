@@ -2,11 +2,11 @@
 // mail client has broken one line into several. Shape is seldom proof, so this only makes offers.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "text/line_shape.hpp"
 #include "text/paste_marks.hpp"
 
 namespace errkb::text {
@@ -49,10 +49,6 @@ class Paragraph {
   [[nodiscard]] TracedView unquoted(Stretch stretch, TracedView joined) const;
 
  private:
-  /// Terminals count a Chinese character as two columns, and most other programs as one.
-  enum Measure : std::uint8_t { columns, characters };
-  using Widths = std::array<std::size_t, 2>;
-
   struct Line {
     TracedView text;
     Margins margins;
@@ -62,7 +58,6 @@ class Paragraph {
     bool is_one_word;
   };
 
-  static Widths widths_of(std::string_view text);
   [[nodiscard]] std::string_view words_of(std::size_t line) const;
   [[nodiscard]] std::size_t width_needed(std::size_t line, Measure measure) const;
   [[nodiscard]] std::size_t width_of(Stretch stretch, Measure measure) const;

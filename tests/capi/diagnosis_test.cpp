@@ -36,6 +36,25 @@ TEST_CASE_FIXTURE(Fixture, "a verdict does not depend on the cuts, or on peeking
   }
 }
 
+TEST_CASE_FIXTURE(Fixture, "the warning of wrapped lines does not depend on the cuts") {
+  const errkb_scanner_options options = diagnosis();
+  REQUIRE(errkb_scanner_new(matcher, &options, &scanner, nullptr) == ERRKB_OK);
+  std::string log;
+  for (int line = 0; line < 4000; ++line) log += "[rank0]: app started\r\n";
+  log += "[rank1]:   File \"/opt/app/trainer/loops/\r\nstep.py\", line 7, in run";
+  feed(log);
+  const std::string whole = errkb_report_json(result());
+  CHECK(whole.find("4001: lines look wrapped at about 40 columns") != std::string::npos);
+
+  for (const std::size_t size : {1U, 5000U}) {
+    for (std::size_t at = 0; at < log.size(); at += size) {
+      feed(std::string_view(log).substr(at, size));
+      if (size > 1) result(errkb_scanner_peek);
+    }
+    CHECK(errkb_report_json(result()) == whole);
+  }
+}
+
 TEST_CASE_FIXTURE(Fixture, "options and reports of the wrong mode are refused") {
   errkb_scanner_options options = diagnosis();
   options.on_hit = [](const errkb_hit*, void*) { return 0; };
