@@ -26,7 +26,8 @@ REPORTS = [
     "SLURM_JOB_NODELIST=r[1-2]n[08-10]\nsrun: error: r1n08: tasks 0-3,5: Exited with exit code 1\n",
     "Mar  6 17:42:19 gpu7 kernel: [ 12.500] NVRM: x\n2025年3月6日 5:42:19 PM y\n"
     "06/Mar/2025:17:42:19 +0800 z\n3/6/25 17:42:19,5Z\nThu Mar  6 17:42:19 UTC 2025\n",
-    "==> gpu7 <==\n 3: [default1]:[rank9]: gpu7:12:13 [1] NCCL INFO world_size=16\n[1,2]<stderr>:x\n",
+    "==> gpu7 <==\n 3: [default1]:[rank9]: gpu7:12:13 [1] NCCL INFO world_size=16\n"
+    "[1,2]<stderr>:x\n",
     "logs/gpu7/run_a/attempt_1/3/stderr.log\nlogs/gpu8/rank-12.out\nnode2/ethtool_eth0.txt\n",
 ]
 
