@@ -234,7 +234,8 @@ void Diagnoser::end_input(Progress& progress) {
     read_whole(progress);
   }
   if (progress.content == Content::log) blocks_.flush(sink_into(progress));
-  if (auto warning = wrap_warning(progress.input.name, progress.gauge, joiner_)) {
+  if (auto warning =
+          wrap_warning(progress.input.name, progress.gauge, joiner_, progress.whole_runs)) {
     progress.warnings.push_back(std::move(*warning));
     progress.has_wrapped_log = true;
   }

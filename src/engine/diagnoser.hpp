@@ -60,6 +60,7 @@ class Diagnoser {
     std::string held = {};  ///< The start of the input, or all of one that is read whole.
     std::optional<diagnose::LogReader> log = {};
     text::WrapGauge gauge = {};
+    std::set<std::string> whole_runs = {};
     bool has_wrapped_log = false;
   };
 

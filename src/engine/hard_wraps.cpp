@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "model/ascii.hpp"
+#include "model/digest.hpp"
+
 namespace errkb::engine {
 namespace {
 
@@ -34,10 +37,18 @@ std::uint64_t broken_line_of(std::span<const text::WrapGauge::Line> run, PasteRe
   return 0;
 }
 
+/// Its times, ranks and counts aside.
+std::string wording_of(std::span<const text::WrapGauge::Line> run) {
+  std::string words;
+  for (const text::WrapGauge::Line& line : run) words.append(line.text).push_back('\n');
+  std::erase_if(words, [](char byte) { return model::is_digit(byte); });
+  return model::digest(words);
+}
+
 }  // namespace
 
 std::optional<model::Problem> wrap_warning(const std::string& file, const text::WrapGauge& gauge,
-                                           PasteReader& reader) {
+                                           PasteReader& reader, std::set<std::string>& whole_runs) {
   const std::optional<text::WrapGauge::Suspicion> suspicion = gauge.suspicion();
   if (!suspicion) return std::nullopt;
   std::uint64_t line = suspicion->telling_line;
@@ -46,9 +57,12 @@ std::optional<model::Problem> wrap_warning(const std::string& file, const text::
   // Errors come last.
   for (auto run = suspicion->runs.rbegin(); run != suspicion->runs.rend(); ++run) {
     if (line > 0 || left == 0) break;
-    const std::size_t count = std::min(run->size(), left);
-    line = broken_line_of(std::span(*run).last(count), reader, effort);
-    left -= count;
+    const auto lines = std::span(*run).last(std::min(run->size(), left));
+    left -= lines.size();
+    std::string wording = wording_of(lines);
+    if (whole_runs.contains(wording)) continue;
+    line = broken_line_of(lines, reader, effort);
+    if (line == 0) whole_runs.insert(std::move(wording));
   }
   if (line == 0) return std::nullopt;
   return model::Problem{

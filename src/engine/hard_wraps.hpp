@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,9 +14,9 @@
 namespace errkb::engine {
 
 /// The warning for a log that shows by its shape, or by a message that matches only when joined,
-/// that it was wrapped.
+/// that it was wrapped. `whole_runs` spares a job's logs the trial of the same lines again.
 std::optional<model::Problem> wrap_warning(const std::string& file, const text::WrapGauge& gauge,
-                                           PasteReader& reader);
+                                           PasteReader& reader, std::set<std::string>& whole_runs);
 
 void doubt_for_wraps(model::Verdict& verdict, model::Language language);
 
