@@ -30,6 +30,7 @@ target_link_libraries(first_match PRIVATE errkb)
 # Likewise by e2e/test_viewer.py.
 file(GLOB viewer_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/examples/viewer/*.c")
 add_executable(viewer EXCLUDE_FROM_ALL ${viewer_sources})
+set_target_properties(viewer PROPERTIES UNITY_BUILD OFF)
 target_compile_definitions(viewer PRIVATE _GNU_SOURCE)
 target_link_libraries(viewer PRIVATE errkb ncursesw Threads::Threads)
 

@@ -34,21 +34,26 @@ void Paste::read(const text::Block& block, std::span<model::Hit> hits, const Tak
       while (next != hits.end() && next->line == number && next->text == segment) ++next;
       while (wrapped != block.wrapped().end() && wrapped->text.end <= begin) ++wrapped;
       const bool is_in_envelope = wrapped != block.wrapped().end() && wrapped->text.begin <= begin;
-      const std::uint64_t lines_on = number - std::exchange(last_number_, number);
-      const bool is_as_printed = is_in_envelope || lines_on == 0;
-      if (!is_past_mending_ && !is_as_printed) {
-        is_past_mending_ = block.origin_of({begin, begin}).first >= mended_bytes;
-      }
-      const bool may_mend = !is_past_mending_ && !is_as_printed;
-      if (!may_mend || lines_on > 1 || held_.size() == most_lines_held) release(take);
-      if (may_mend) {
-        hold(block, {begin, end}, number, {first, next});
-      } else {
-        if (lines_on > 0 || !is_in_envelope) ++place_;
-        pass(segment, {first, next}, take);
-      }
+      hold_or_pass(block, {begin, end}, number, is_in_envelope, {first, next}, take);
     }
     if (text.substr(end).starts_with('\n') && number++ > last_number_) release(take);
+  }
+}
+
+void Paste::hold_or_pass(const text::Block& block, model::Span segment, std::uint64_t number,
+                         bool is_in_envelope, std::span<model::Hit> hits, const Take& take) {
+  const std::uint64_t lines_on = number - std::exchange(last_number_, number);
+  const bool is_as_printed = is_in_envelope || lines_on == 0;
+  if (!is_past_mending_ && !is_as_printed) {
+    is_past_mending_ = block.origin_of({segment.begin, segment.begin}).first >= mended_bytes;
+  }
+  const bool may_mend = !is_past_mending_ && !is_as_printed;
+  if (!may_mend || lines_on > 1 || held_.size() == most_lines_held) release(take);
+  if (may_mend) {
+    hold(block, segment, number, hits);
+  } else {
+    if (lines_on > 0 || !is_in_envelope) ++place_;
+    pass(block.text().substr(segment.begin, segment.end - segment.begin), hits, take);
   }
 }
 
@@ -66,8 +71,9 @@ void Paste::hold(const text::Block& block, model::Span segment, std::uint64_t nu
            {},
            Hits(std::move_iterator(hits.begin()), std::move_iterator(hits.end()))});
   if (block.is_verbatim()) return;
-  for (std::size_t at = segment.begin; at < segment.end; ++at)
+  for (std::size_t at = segment.begin; at < segment.end; ++at) {
     line.origins.push_back(origin_at(at));
+  }
 }
 
 void Paste::release(const Take& take) {

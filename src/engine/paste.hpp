@@ -38,6 +38,8 @@ class Paste {
     Hits hits;
   };
 
+  void hold_or_pass(const text::Block& block, model::Span segment, std::uint64_t number,
+                    bool is_in_envelope, std::span<model::Hit> hits, const Take& take);
   void hold(const text::Block& block, model::Span segment, std::uint64_t number,
             std::span<model::Hit> hits);
   void release(const Take& take);

@@ -111,10 +111,10 @@ bool PasteReader::is_context(const model::Hit& hit) const {
 }
 
 /// The most exact of the hits that are new, or more exact than they were. Null if there is none.
-const model::Hit* PasteReader::gain_of(const Hits& hits, const Hits& before) const {
+const model::Hit* PasteReader::gain_of(const Hits& reading, const Hits& rival) const {
   const model::Hit* gain = nullptr;
-  for (const model::Hit& hit : hits) {
-    const bool is_old = std::ranges::any_of(before, [&](const model::Hit& old) {
+  for (const model::Hit& hit : reading) {
+    const bool is_old = std::ranges::any_of(rival, [&](const model::Hit& old) {
       return old.record == hit.record && old.fixed_bytes >= hit.fixed_bytes;
     });
     if (is_old || is_context(hit)) continue;
@@ -123,10 +123,10 @@ const model::Hit* PasteReader::gain_of(const Hits& hits, const Hits& before) con
   return gain;
 }
 
-bool PasteReader::is_better(const Hits& hits, const Hits& before) const {
-  if (gain_of(hits, before) == nullptr) return false;
-  const model::Hit* loss = gain_of(before, hits);
-  return loss == nullptr || loss->fixed_bytes < gain_of(hits, {})->fixed_bytes;
+bool PasteReader::is_better(const Hits& one, const Hits& other) const {
+  if (gain_of(one, other) == nullptr) return false;
+  const model::Hit* loss = gain_of(other, one);
+  return loss == nullptr || loss->fixed_bytes < gain_of(one, {})->fixed_bytes;
 }
 
 /// The lines of a string that was pasted with its escapes, or none.
@@ -279,13 +279,15 @@ std::optional<Reading> PasteReader::joined_for_shape(const Passage& passage, Str
     stretch.end = doubtful.front();
   }
   for (std::size_t index = stretch.first + 1; index < stretch.end; ++index) {
-    if (is_in_traceback && shape.without_margins(index).bytes.starts_with("  "))
+    if (is_in_traceback && shape.without_margins(index).bytes.starts_with("  ")) {
       stretch.end = index;
+    }
   }
   if (stretch.end == stretch.first + 1) return std::nullopt;
   const bool is_at_column = shape.ends_at_one_column(stretch);
-  if (!is_at_column && stretch.end > sure_end && !shape.is_plainly_broken(stretch))
+  if (!is_at_column && stretch.end > sure_end && !shape.is_plainly_broken(stretch)) {
     return std::nullopt;
+  }
   Hits apart = hits_within(passage.lines, stretch);
   // Which of these are left depends on where the input was cut.
   std::erase_if(apart, [this](const model::Hit& hit) { return is_context(hit); });

@@ -40,8 +40,8 @@ class PasteReader {
                             std::size_t& effort);
   /// The hits of one line as it stands.
   Hits search(text::TracedView text, std::uint64_t number);
-  /// Whether they gain something, and lose nothing more exact than what they have.
-  [[nodiscard]] bool is_better(const Hits& hits, const Hits& before) const;
+  /// Whether `one` gains something, and loses nothing more exact than what it has.
+  [[nodiscard]] bool is_better(const Hits& one, const Hits& other) const;
 
  private:
   struct Passage {
@@ -50,7 +50,7 @@ class PasteReader {
   };
 
   [[nodiscard]] bool is_context(const model::Hit& hit) const;
-  [[nodiscard]] const model::Hit* gain_of(const Hits& hits, const Hits& before) const;
+  [[nodiscard]] const model::Hit* gain_of(const Hits& reading, const Hits& rival) const;
 
   std::vector<PastedLine> unescaped(const PastedLine& line);
   Hits best_hits(const Passage& passage, text::Stretch stretch, const text::TracedText& joined);

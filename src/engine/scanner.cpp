@@ -274,9 +274,10 @@ void Scanner::peek_hits(const std::function<void(const model::Hit&, const Collec
   if (stopped_ || !fed_) return;
   Collector ahead = collector_;
   const Collector::Announce announce = [&](const model::Hit& hit) { on_hit(hit, ahead); };
-  const text::BlockReader::Sink sink = sink_into(ahead, *fed_, announce);
-  search_.tentatively([&] { fed_->blocks.flush(sink); });
-  ahead.end_paste(fed_->log, announce);
+  auto& fed = *fed_;
+  const text::BlockReader::Sink sink = sink_into(ahead, fed, announce);
+  search_.tentatively([&] { fed.blocks.flush(sink); });
+  ahead.end_paste(fed.log, announce);
 }
 
 model::Report Scanner::finish() {

@@ -1,8 +1,6 @@
 #include "input/tails.hpp"
 
-#include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -10,8 +8,8 @@
 #include <utility>
 
 #include "input/content.hpp"
-#include "input/files.hpp"
 #include "input/format.hpp"
+#include "input/open_file.hpp"
 #include "model/ascii.hpp"
 
 namespace errkb::input {
@@ -43,35 +41,6 @@ bool is_rotated_name(std::string_view name, std::string_view original) {
 }
 
 }  // namespace
-
-class OpenFile {
- public:
-  explicit OpenFile(const std::string& path)
-      : descriptor_(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-    if (descriptor_ < 0) fail_with_errno();
-  }
-  OpenFile(const OpenFile&) = delete;
-  OpenFile& operator=(const OpenFile&) = delete;
-  ~OpenFile() { ::close(descriptor_); }
-
-  [[nodiscard]] struct stat status() const {
-    struct stat status{};
-    if (::fstat(descriptor_, &status) != 0) fail_with_errno();
-    return status;
-  }
-
-  std::string_view read(std::uint64_t offset, std::size_t most, std::string& buffer) const {
-    buffer.resize(std::max(buffer.size(), most));
-    while (true) {
-      const ssize_t count = ::pread(descriptor_, buffer.data(), most, static_cast<off_t>(offset));
-      if (count >= 0) return {buffer.data(), static_cast<std::size_t>(count)};
-      if (errno != EINTR) fail_with_errno();
-    }
-  }
-
- private:
-  int descriptor_;
-};
 
 struct Tails::Tail {
   explicit Tail(File found) : file(std::move(found)), bytes(file.path) {}

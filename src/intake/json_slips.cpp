@@ -38,7 +38,7 @@ std::optional<model::Text> slip_in_character(std::string_view rest) {
   const std::string_view whole = rest;
   const UChar32 character = take_character(rest);
   const std::string_view mark = whole.substr(0, whole.size() - rest.size());
-  if (character < 0 || character == U'"') return std::nullopt;
+  if (character < 0 || character == '"') return std::nullopt;
   if (u_hasBinaryProperty(character, UCHAR_QUOTATION_MARK) != 0) return wrong_quote(mark);
   if (character < 0x80) return std::nullopt;
   if (character == 0xfeff) {

@@ -169,8 +169,9 @@ void Cleaner::decode_with_icu(std::string_view raw) {
     U16_NEXT_OR_FFFD(units_, at, count, character);
     // Some converters substitute the control character SUB for a single bad byte.
     if (character == substitute && begin < raw.size() &&
-        static_cast<unsigned char>(raw[begin]) >= 0x80)
+        static_cast<unsigned char>(raw[begin]) >= 0x80) {
       character = replacement_character;
+    }
     if (!characters_.empty()) characters_.back().end = begin;
     characters_.push_back(
         {static_cast<char32_t>(character), begin, static_cast<std::uint32_t>(raw.size())});

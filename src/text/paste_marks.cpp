@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <memory>
 #include <span>
 
 #include "model/ascii.hpp"
@@ -76,8 +77,9 @@ UChar32 next_shown(std::string_view text, std::size_t& at) {
     if (name.starts_with('#')) {
       const bool is_hex = name.starts_with("#x") || name.starts_with("#X");
       name.remove_prefix(is_hex ? 2 : 1);
-      const char* end = name.data() + name.size();
-      if (std::from_chars(name.data(), end, value, is_hex ? 16 : 10).ptr != end) value = 0;
+      const char* const end = std::to_address(name.end());
+      if (std::from_chars(std::to_address(name.begin()), end, value, is_hex ? 16 : 10).ptr != end)
+        value = 0;
     }
     if (value >= ' ' && U_IS_UNICODE_CHAR(value)) {
       at += length + 1;

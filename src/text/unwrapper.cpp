@@ -62,8 +62,9 @@ Unwrapper::Line Unwrapper::read(TracedView rest, Form form, bool may_wait) {
   if (form == Form::quoted_lines) {
     const std::size_t marks = quote_marks_of(segment.text.bytes);
     segment = {segment.text.from(marks), segment.raw_bytes, segment.is_changed || marks > 0};
-  } else if (form != Form::lines && form != Form::plain_piece)
+  } else if (form != Form::lines && form != Form::plain_piece) {
     return read_escaped(segment, form);
+  }
   JsonLine& json = levels_[0].json;
   if (form == Form::plain_piece || !json.scan(segment.text.bytes)) {
     return {segment.is_changed ? Outcome::cleaned : Outcome::unchanged, segment.raw_bytes,

@@ -210,7 +210,7 @@ struct EntryPoints : Fixture {
   std::string_view record = R"({"id": "app/other", "signature": "s", "regex": "other words"})";
   Argument<const char*> id = text("app/queue-full", refused, not_found, not_found);
   Argument<const char*> language = any_text("zh");
-  Argument<const char*> bytes = needed(log_line.data());
+  Argument<const char*> bytes = needed(&log_line.front());
   Argument<const char* const*> paths = texts(log_path.c_str(), ok, ok);
   Argument<void*> no_data{nullptr};
   Argument<const errkb_scanner_options*> scanner_options = options([] {

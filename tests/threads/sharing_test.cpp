@@ -85,8 +85,8 @@ struct Sharing : Fixture {
   void write() {
     for (int round = 0; round < reloads; ++round) {
       const std::string name = "new" + std::to_string(round);
-      const std::string record =
-          R"({"id": "app/)" + name + R"(", "signature": "s", "regex": "the )" + name + R"( fell"})";
+      std::string record = R"({"id": "app/)" + name;
+      record += R"(", "signature": "s", "regex": "the )" + name + R"( fell"})";
       const errkb_source source{"records", record.data(), record.size()};
       text_from(errkb_db_import, db, &source, std::size_t{1});
       text_from(errkb_db_add_outcome, db, "app/queue-full", "drain", 1, nullptr, std::size_t{0});
