@@ -7,6 +7,7 @@ import secrets
 import shutil
 import signal
 import subprocess
+import time
 import zipfile
 
 import pytest
@@ -71,7 +72,7 @@ class Workbench:
         return "\n".join(self.browser.texts(selector)).replace("\xa0", " ")
 
     def see(self, words, selector):
-        wait_for(lambda: words in self.text(selector), lambda: self.text("body"))
+        wait_for(lambda: words in self.text(selector), lambda: self.text(selector))
 
     def press(self, *keys):
         from selenium.webdriver import ActionChains, Keys
@@ -84,6 +85,17 @@ class Workbench:
         self.press(command)
         self.see(command, ".quick-input-list .focused")
         self.press("ENTER")
+
+    def open_menu(self, command, words, selector):
+        """On a busy machine, VS Code may close a menu as the focus comes back from the palette."""
+        for _ in range(5):
+            self.run(command)
+            for _ in range(20):
+                time.sleep(1)
+                if words in self.text(selector):
+                    return
+            self.press("ESCAPE")
+        pytest.fail(f"{command} never showed {words}")
 
     def preview(self):
         """The text of the Markdown preview, which lies two frames deep."""
@@ -162,8 +174,7 @@ def test_the_extension_in_use(errkb, workbench):
     workbench.keep_picture("hover")
     workbench.press("ESCAPE")
 
-    workbench.run("Quick Fix")
-    workbench.see("This worked: " + fix["action"], ".action-widget")
+    workbench.open_menu("Quick Fix", "This worked: " + fix["action"], ".action-widget")
     workbench.keep_picture("actions")
     workbench.press("ENTER")
     workbench.see("Noted.", ".notifications-toasts")
