@@ -87,7 +87,7 @@ class Workbench:
         self.press("ENTER")
 
     def open_menu(self, command, words, selector):
-        """On a busy machine, VS Code may close a menu as the focus comes back from the palette."""
+        """On a busy machine, VS Code sometimes shows no menu at the first try."""
         for _ in range(5):
             self.run(command)
             for _ in range(20):
