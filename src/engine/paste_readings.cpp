@@ -84,6 +84,37 @@ Reading reading_of(const text::Paragraph& shape, Stretch stretch, std::uint64_t 
   return {number, std::move(whole), std::move(hits), stretch.end - stretch.first};
 }
 
+/// With the lines before and after that a column may have cut off it.
+Stretch with_cut_pieces(std::span<const text::LineEnd> ends, Stretch stretch) {
+  constexpr std::size_t most_lines = 40;
+  const auto has_room = [&] { return stretch.end - stretch.first < most_lines; };
+  for (; has_room(); ++stretch.end) {
+    const text::LineEnd& end = ends[stretch.end - 1];
+    if (!end.is_in_quotes && !end.is_repeated && (!end.is_full || end.precedes_start)) break;
+  }
+  // One long line before a message is too common to cast doubt on it.
+  for (; has_room() && stretch.first > 0; --stretch.first) {
+    const text::LineEnd& end = ends[stretch.first - 1];
+    if (!end.is_in_quotes && !end.is_repeated) break;
+  }
+  return stretch;
+}
+
+/// The same record's hit at the same place in another reading, or null.
+const model::Hit* counterpart_of(const model::Hit& hit, const Hits& others) {
+  const model::Hit* other = hit_of_record(others, hit.record);
+  const bool overlaps = other != nullptr &&
+                        other->byte_offset < hit.byte_offset + hit.byte_length &&
+                        hit.byte_offset < other->byte_offset + other->byte_length;
+  return overlaps ? other : nullptr;
+}
+
+void keep_shared_captures(model::Hit& hit, const model::Hit& other) {
+  std::erase_if(hit.captures, [&](const auto& capture) {
+    return std::ranges::find(other.captures, capture) == other.captures.end();
+  });
+}
+
 }  // namespace
 
 Hits PasteReader::search(TracedView text, std::uint64_t number) {
@@ -314,6 +345,39 @@ std::optional<Reading> PasteReader::joined_for_shape(const Passage& passage, Str
   return reading_of(shape, stretch, passage.lines[stretch.first].number, joined, std::move(hits));
 }
 
+/// A piece of a value may match as well as the whole, and would then be put into a command. So a
+/// value that changes when lines are joined at their column is made whole, or in doubt left out.
+void PasteReader::mend_captures(const Passage& passage, std::span<const text::LineEnd> ends,
+                                Stretch stretch, Hits& hits) {
+  if (hits.empty() || effort_ >= most_effort) return;
+  const Stretch whole = with_cut_pieces(ends, stretch);
+  const auto cuts = ends.first(whole.end - 1).subspan(whole.first);
+  const auto may_be_cut = [](const text::LineEnd& end) { return end.is_full || end.is_in_quotes; };
+  if (cuts.empty() || !std::ranges::all_of(cuts, may_be_cut)) return;
+  const auto is_cut = [](const text::LineEnd& end) {
+    return end.is_usual && (end.is_in_quotes || !end.precedes_start);
+  };
+  const auto hits_for = [&](Break kind) {
+    return best_hits(passage, whole, passage.shape.joined(whole, kind));
+  };
+  const bool is_certain = std::ranges::all_of(cuts, is_cut);
+  const bool is_in_quotes = std::ranges::all_of(cuts, &text::LineEnd::is_in_quotes);
+  const Hits glued = hits_for(Break::at_column);
+  // Quotes may also hold two words, unless the record takes no such value.
+  const Hits spaced = is_in_quotes && !is_certain ? hits_for(Break::at_spaces) : Hits();
+  for (model::Hit& hit : hits) {
+    const model::Hit* other = counterpart_of(hit, glued);
+    if (other == nullptr || other->captures == hit.captures) continue;
+    const model::Hit* rival = counterpart_of(hit, spaced);
+    const bool has_rival = rival != nullptr && rival->captures.size() >= other->captures.size();
+    if (is_certain || (is_in_quotes && !has_rival)) {
+      hit = *other;
+    } else {
+      keep_shared_captures(hit, *other);
+    }
+  }
+}
+
 void PasteReader::read_paragraph(std::span<PastedLine> lines, std::span<const TracedText> shown,
                                  evidence::TracebackReader& tracebacks,
                                  std::vector<Reading>& readings) {
@@ -321,6 +385,7 @@ void PasteReader::read_paragraph(std::span<PastedLine> lines, std::span<const Tr
   for (const TracedText& line : shown) views.push_back(line.view());
   const text::Paragraph shape(views);
   const Passage passage{shape, lines};
+  const std::vector<text::LineEnd> ends = shape.line_ends();
   for (std::size_t index = 0; index < lines.size(); ++index) {
     read_past_marks(passage, index, views[index]);
   }
@@ -338,6 +403,7 @@ void PasteReader::read_paragraph(std::span<PastedLine> lines, std::span<const Tr
     readings.push_back(
         joined ? std::move(*joined)
                : Reading{lines[index].number, std::string(alone), std::move(lines[index].hits)});
+    mend_captures(passage, ends, {index, index + readings.back().lines}, readings.back().hits);
     tracebacks.read(readings.back().text, 1);
   }
 }

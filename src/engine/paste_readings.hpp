@@ -60,6 +60,8 @@ class PasteReader {
   std::optional<Reading> joined_for_record(const Passage& passage, text::Stretch stretch);
   std::optional<Reading> joined_for_shape(const Passage& passage, text::Stretch stretch,
                                           bool is_in_traceback);
+  void mend_captures(const Passage& passage, std::span<const text::LineEnd> ends,
+                     text::Stretch stretch, Hits& hits);
   void read_paragraph(std::span<PastedLine> lines, std::span<const text::TracedText> shown,
                       evidence::TracebackReader& tracebacks, std::vector<Reading>& readings);
 

@@ -113,18 +113,73 @@ bool Paragraph::is_plainly_broken(Stretch stretch) const {
   return full_lines_ >= 2;
 }
 
+std::size_t Paragraph::last_column(std::size_t line) const {
+  const Line& one = lines_[line];
+  const std::size_t blanks = one.text.bytes.substr(0, one.margins.end).ends_with(' ') ? 1 : 0;
+  return one.width[columns] + blanks;
+}
+
 bool Paragraph::ends_at_one_column(Stretch stretch) const {
-  const auto width_at = [&](std::size_t line) {
-    const Line& one = lines_[line];
-    const std::size_t blanks = one.text.bytes.substr(0, one.margins.end).ends_with(' ') ? 1 : 0;
-    return one.width[columns] + blanks;
-  };
-  const std::size_t width = width_at(stretch.first);
+  const std::size_t width = last_column(stretch.first);
   for (std::size_t line = stretch.first; line < stretch.end; ++line) {
-    if (line + 1 < stretch.end ? width_at(line) != width : width_at(line) > width) return false;
+    if (line + 1 < stretch.end ? last_column(line) != width : last_column(line) > width)
+      return false;
   }
   return stretch.end - stretch.first > 2 ||
          std::ranges::count(usual_terminals, width - lines_[stretch.first].margins.begin) > 0;
+}
+
+/// The line that closes a quote which this one's last word opens, else this one.
+std::size_t Paragraph::end_of_quoted_word(std::size_t line) const {
+  std::string_view last = words_of(line);
+  last.remove_prefix(last.rfind(' ') + 1);
+  const std::size_t quote = last.find_last_of("'\"`");
+  if (quote == std::string_view::npos || (quote > 0 && model::is_word(last[quote - 1])))
+    return line;
+  const std::size_t width = lines_[line].width[columns];
+  for (std::size_t next = line + 1; next < std::min(lines_.size(), line + most_pieces); ++next) {
+    if (lines_[next].width[columns] > width) break;
+    const std::size_t closing = first_word_of(words_of(next)).find(last[quote]);
+    if (closing != std::string_view::npos) return closing > 0 || next > line + 1 ? next : line;
+    if (!lines_[next].is_one_word || lines_[next].width[columns] < width) break;
+  }
+  return line;
+}
+
+/// As a message, a sentence, a prompt or an indented line does.
+bool Paragraph::starts_anew(std::size_t line) const {
+  if (opens_message(line) || open_alike(words_of(line - 1), words_of(line))) return true;
+  const std::string_view word = first_word_of(words_of(line));
+  const bool is_capitalised =
+      word.size() > 1 && word[0] >= 'A' && word[0] <= 'Z' && word[1] >= 'a' && word[1] <= 'z';
+  return is_capitalised || word == "$" || !is_ascii_byte(words_of(line).front()) ||
+         indent_of(without_margins(line).bytes) > lines_[line].indent + 1;
+}
+
+std::vector<LineEnd> Paragraph::line_ends() const {
+  std::vector<LineEnd> ends(lines_.size());
+  std::size_t full = 0;
+  std::size_t nearly_full = 0;  // As wrapping at words leaves them.
+  for (std::size_t line = 0; line + 1 < lines_.size(); ++line) {
+    const std::size_t column = last_column(line);
+    if (column < narrowest_wrap || column > widest_wrap) continue;
+    for (std::size_t end = end_of_quoted_word(line); end > line; --end) {
+      ends[end - 1].is_in_quotes = true;
+    }
+    ends[line].is_full = column >= width_ && column >= lines_[line + 1].width[columns];
+    ends[line].precedes_start = starts_anew(line + 1);
+    if (ends[line].precedes_start) continue;
+    if (ends[line].is_full) {
+      ++full;
+    } else if (width_needed(line, columns) > width_) {
+      ++nearly_full;
+    }
+  }
+  for (LineEnd& end : ends) {
+    end.is_repeated = end.is_full && full > (end.precedes_start ? 0U : 1U);
+    end.is_usual = end.is_full && full > 2 && full > 2 * nearly_full;
+  }
+  return ends;
 }
 
 /// Whether no line of the stretch is longer, so that this one cannot have lost a final space.

@@ -24,6 +24,15 @@ struct Stretch {
   std::size_t end;
 };
 
+/// What shows that a line was cut at a column, where a word may go on in the next line.
+struct LineEnd {
+  bool is_full = false;         ///< No line is wider.
+  bool is_repeated = false;     ///< It is full, and so is another.
+  bool is_usual = false;        ///< It is full, and too many are for that to be chance.
+  bool is_in_quotes = false;    ///< Within a quoted word, which a later line closes.
+  bool precedes_start = false;  ///< The next line looks like the start of something else.
+};
+
 class Paragraph {
  public:
   /// The lines must outlive it.
@@ -40,6 +49,8 @@ class Paragraph {
   [[nodiscard]] bool is_plainly_broken(Stretch stretch) const;
   /// Whether all its lines but the last end at a column that looks like a terminal's last.
   [[nodiscard]] bool ends_at_one_column(Stretch stretch) const;
+  /// One for each line.
+  [[nodiscard]] std::vector<LineEnd> line_ends() const;
 
   /// One line, without margins and the paragraph's indentation. Before each of the lines `parted`
   /// goes text that no message has, which tells whether a pattern minds what stands there.
@@ -62,6 +73,9 @@ class Paragraph {
   [[nodiscard]] std::size_t width_needed(std::size_t line, Measure measure) const;
   [[nodiscard]] std::size_t width_of(Stretch stretch, Measure measure) const;
   [[nodiscard]] std::size_t end_from(std::size_t first, Measure measure) const;
+  [[nodiscard]] std::size_t last_column(std::size_t line) const;
+  [[nodiscard]] std::size_t end_of_quoted_word(std::size_t line) const;
+  [[nodiscard]] bool starts_anew(std::size_t line) const;
   [[nodiscard]] bool is_full(Stretch stretch, std::size_t line) const;
   [[nodiscard]] bool is_broken_in_word(Stretch stretch, std::size_t line) const;
 

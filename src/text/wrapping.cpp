@@ -63,13 +63,19 @@ std::size_t quote_marks_of(std::string_view line) {
 bool is_quotation(std::string_view head) {
   if (head.starts_with(byte_order_mark)) head.remove_prefix(byte_order_mark.size());
   std::ptrdiff_t lead = 0;
+  bool quotes_traceback = false;
   for (std::size_t at = 0; at < head.size(); at = std::min(head.find('\n', at), head.size()) + 1) {
     const std::string_view rest = head.substr(at);
     // Most lines of a Gradle build start so.
     if (rest.starts_with("> Task :") || rest.starts_with("> Configure project :")) return false;
     lead += rest.starts_with('>') ? 1 : -1;
+    const std::size_t marks = quote_marks_of(rest);
+    if (marks > 0 && rest.substr(marks).starts_with("Traceback (most recent call last):")) {
+      quotes_traceback = true;
+    }
   }
-  return lead >= 0 && !head.empty() && head.find('\0') == std::string_view::npos;
+  return (lead >= 0 || quotes_traceback) && !head.empty() &&
+         head.find('\0') == std::string_view::npos;
 }
 
 std::optional<CriPrefix> cri_prefix_of(std::string_view text) {

@@ -22,7 +22,7 @@ bool continues_on_next_line(std::string_view raw_line);
 /// The length of the `>` marks that a line starts with.
 std::size_t quote_marks_of(std::string_view line);
 
-/// Whether at least half the lines of an 8-bit log's start have such marks.
+/// Whether at least half the lines of an 8-bit log's start have such marks, or a traceback has.
 bool is_quotation(std::string_view head);
 
 /// `2024-03-05T10:00:00.123456789Z stderr F `

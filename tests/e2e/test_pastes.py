@@ -125,6 +125,44 @@ def test_source_in_a_pasted_traceback_is_still_passed_over(errkb, change):
     assert errkb.ids(change(TRACEBACK)) == errkb.ids(TRACEBACK) == ["python/module-not-found"]
 
 
+CAPTURING = [
+    "ModuleNotFoundError: No module named 'transformers'",
+    "ModuleNotFoundError: No module named 'google.protobuf.internal'",
+    "ImportError: No module named sentence_transformers",
+    "/usr/bin/ld: cannot find -lboost_program_options_mt",
+    "ImportError: libcudnn_ops.so.8: cannot open shared object file: No such file or directory",
+]
+
+
+@pytest.mark.parametrize("lead", ["", TRACEBACK.rpartition("\n")[0] + "\n"], ids=["alone", "last"])
+@pytest.mark.parametrize("message", CAPTURING)
+def test_a_value_that_a_wrap_cuts_is_whole_or_left_out(errkb, message, lead):
+    import errkb as binding
+
+    knowledge = binding.KnowledgeBase(errkb.store)
+    clean = knowledge.match(lead + message)[0]
+    assert clean.captures
+    for width in range(30, 61):
+        found = knowledge.match(cut_at(width)(lead + message))
+        (same,) = [match for match in found if match.id == clean.id]
+        assert same.captures.items() <= clean.captures.items(), width
+        if message == CAPTURING[0]:
+            assert same.captures == clean.captures, width
+
+
+@pytest.mark.parametrize("after", ["make: *** [all] Error 1", "Any idea?", "$ ls", "    at home"])
+def test_a_value_at_the_end_of_the_longest_line_stays_before_another_start(errkb, after):
+    best = errkb.matches(f"ImportError: No module named yaml\n{after}")[0]
+    assert best["captures"] == {"module": "yaml"}
+
+
+def test_a_quoted_traceback_is_diagnosed_after_more_lines_of_prose(errkb):
+    prose = "".join(f"{word} is what I tried.\n" for word in "ABCDEFGHI")
+    clean = errkb.json("diagnose", "-", stdin=prose + TRACEBACK)["root"]
+    root = errkb.json("diagnose", "-", stdin=prose + prefixed("> ")(TRACEBACK))["root"]
+    assert (root["id"], root["line"], root["text"]) == (clean["id"], 15, clean["text"])
+
+
 def test_a_quoted_job_has_the_same_verdict(errkb):
     log = (
         "[rank0]: RuntimeError: Connection closed by peer [10.0.0.9]:41\n"
