@@ -201,6 +201,7 @@ model::Report Collector::report(bool partial) {
   for (const auto& [subject, warning] : warnings_) report.warnings.push_back(warning);
   warn_of_unmet_fixes(report);
   compiled_->add_troubles(report.problems, report.warnings);
+  warn_of_settings(circumstances.environment, report.warnings);
   return report;
 }
 

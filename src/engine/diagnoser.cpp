@@ -325,6 +325,7 @@ model::Report Diagnoser::report(Progress progress, std::set<std::string>* applie
   report.problems = std::move(progress.problems);
   report.warnings = std::move(progress.warnings);
   compiled_->add_troubles(report.warnings, report.warnings);
+  warn_of_settings(options_.circumstances.environment, report.warnings);
   diagnose::Conclusion conclusion = diagnose::conclude(std::move(progress.job), options_.bounds,
                                                        rules_of(knowledge), report.language);
   if (conclusion.verdict.root && knowledge.record(conclusion.record)) {

@@ -34,6 +34,17 @@ model::Environment read_environment(const std::vector<std::string>& settings) {
   return environment;
 }
 
+void warn_of_settings(const model::Environment& environment,
+                      std::vector<model::Problem>& warnings) {
+  for (const auto& [name, setting] : environment) {
+    const bool has_number = setting.value.find_first_of("0123456789") != std::string::npos;
+    if (has_number || name == "os" || name == "gpu") continue;
+    warnings.push_back({model::say(
+        "the setting \"{}={}\" gives no version such as 2.4.1, so the version counts as unknown",
+        "设置“{}={}”没有给出 2.4.1 这样的版本号，因此版本视为未知", name, setting.value)});
+  }
+}
+
 std::vector<model::Neighbour> neighbours_of(const Knowledge& knowledge, const std::string& id,
                                             model::Language language) {
   std::vector<model::Neighbour> neighbours;

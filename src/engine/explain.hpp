@@ -19,6 +19,9 @@ struct Circumstances {
 /// From settings such as "torch=2.4.1". Throws model::Error.
 model::Environment read_environment(const std::vector<std::string>& settings);
 
+/// Adds a warning for each setting that should be a version and has no number in it.
+void warn_of_settings(const model::Environment& environment, std::vector<model::Problem>& warnings);
+
 /// The record's own edges, other records' edges to it, turned round, and the learned ones.
 std::vector<model::Neighbour> neighbours_of(const Knowledge& knowledge, const std::string& id,
                                             model::Language language);

@@ -246,6 +246,7 @@ model::Report label(const CompiledKnowledge& compiled, const Messages& messages,
   report.language = options.circumstances.language;
   report.warnings = warnings_of(judges, compiled.matcher);
   compiled.add_troubles(report.problems, report.warnings);
+  warn_of_settings(options.circumstances.environment, report.warnings);
   std::vector<std::int32_t> places(compiled.matcher.record_count(), no_label);
   for (std::size_t index = 0; index < labels.size(); ++index) {
     if (labels[index] == no_label) continue;

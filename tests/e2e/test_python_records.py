@@ -1,5 +1,6 @@
 """The binding's KnowledgeBase: records, outcomes and learning."""
 
+import enum
 import io
 import json
 import os
@@ -143,3 +144,30 @@ def test_settings_survive_pickling_closing_and_a_change_of_folder(errkb):
 def test_another_programs_file_is_not_a_store(errkb):
     with pytest.raises(binding.StoreError, match="notes.txt"):
         binding.KnowledgeBase(errkb.write("notes.txt", "my notes, not a store\n" * 20))
+
+
+def test_only_a_bool_says_whether_a_fix_worked(base):
+    numpy = pytest.importorskip("numpy")
+    base.import_records(record(workarounds=FIXES))
+    for worked in ("failed", "", None, 0, 1, numpy.int8(1)):
+        with pytest.raises(TypeError, match="`worked`: expected True or False"):
+            base.report("app/queue-full", "drain", worked=worked)
+    assert not base.outcomes()
+    for worked in (True, False, numpy.True_, numpy.False_):
+        assert base.report("app/queue-full", "drain", worked=worked).worked is bool(worked)
+
+
+@pytest.mark.parametrize("version", [2.10, None, True, b"2.10", (2, 10)], ids=repr)
+def test_a_version_that_would_be_misread_is_refused(base, version):
+    base.import_records(record(workarounds=FIXES))
+    with pytest.raises(TypeError, match=r"env\['app'\].*expected a str"):
+        base.match("queue a is full", env={"app": version})
+    with pytest.raises(TypeError, match=r"env\['app'\].*expected a str"):
+        base.report("app/queue-full", "drain", worked=True, env={"app": version})
+
+
+def test_a_version_may_be_of_a_class_derived_from_str(base):
+    release = enum.Enum("Release", {"NEW": "2.10"}, type=str)
+    base.import_records(record(workarounds=FIXES))
+    outcome = base.report("app/queue-full", "drain", worked=True, env={"app": release.NEW})
+    assert outcome.environment == {"app": "2.10"}

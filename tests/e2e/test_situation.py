@@ -252,3 +252,14 @@ def test_no_record_is_named_in_the_code(errkb):
         path.read_text() for folder in ("src", "include") for path in (ROOT / folder).rglob("*.*")
     )
     assert [item["id"] for item in errkb.json("list")["records"] if item["id"] in code] == []
+
+
+@pytest.mark.parametrize("command", ["match", "scan", "diagnose"])
+def test_a_setting_that_is_no_version_gets_a_warning(errkb, command):
+    def warnings(*settings):
+        options = [f"--env={setting}" for setting in settings]
+        done = errkb(command, *options, "-", stdin="CUDA out of memory\n", status=None)
+        return done.err.count("gives no version")
+
+    assert warnings("torch=banana") == 1
+    assert warnings("torch=2.4.1+cu121", "os=linux", "gpu=Titan") == 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import itertools
+import numbers
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
@@ -21,8 +22,26 @@ Environment = Mapping[str, object]
 _MOST_WARNINGS = 10
 
 
-def c_environment(env: Environment | None) -> tuple[Any, int]:
-    return c_texts(f"{name}={value}" for name, value in (env or {}).items())
+def _version_text(name: str, value: object, lang: str) -> str:
+    """A float has lost its last zeros: 2.10 would be read as the older 2.1."""
+    if isinstance(value, str):
+        return str.__str__(value)  # An enum's member would format as its name.
+    is_fraction = isinstance(value, numbers.Real) and not isinstance(value, numbers.Integral)
+    if value is None or is_fraction or isinstance(value, (bool, bytes, tuple, list)):
+        kind = type(value).__name__
+        raise TypeError(
+            say(
+                lang,
+                f'`env[{name!r}]`: expected a str such as "2.10", or an int, not {kind}',
+                f'`env[{name!r}]`：应为 "2.10" 这样的 str 或 int，而不是 {kind}',
+            )
+        )
+    return str(value)
+
+
+def c_environment(env: Environment | None, lang: str) -> tuple[Any, int]:
+    settings = (env or {}).items()
+    return c_texts(f"{name}={_version_text(name, value, lang)}" for name, value in settings)
 
 
 def scanner_options(
@@ -55,7 +74,7 @@ def scanner_options(
         threads=c_count(threads, "threads", 0, lang),
         redact=bool(redact),
     )
-    options.environment, options.environment_count = c_environment(env)
+    options.environment, options.environment_count = c_environment(env, lang)
     options.tried, options.tried_count = c_texts(tried)
     options.include, options.include_count = c_texts(include)
     options.exclude, options.exclude_count = c_texts(exclude)

@@ -15,7 +15,7 @@ from . import _records
 from ._declarations import DbOptions, GraphFormat, Mode
 from ._errors import NotFoundError
 from ._job import Job, Progress
-from ._language import chosen
+from ._language import chosen, say
 from ._library import Handle, c_count, c_text, c_texts, call, invoke, json_from, make, text_from
 from ._matches import SearchResult
 from ._scanning import Environment, c_environment, require_readable, scanner_options, with_warnings
@@ -216,8 +216,20 @@ class Store:
         self, id: str, fix: str, *, worked: bool, env: Environment | None = None
     ) -> _records.ReportedOutcome:
         """Stores whether a record's workaround or dead end cured the error."""
-        text = self._text("add_outcome", c_text(id), c_text(fix), bool(worked), *c_environment(env))
-        return _records.ReportedOutcome._view(json.loads(text), self._language())
+        lang = self._language()
+        kind = type(worked).__name__
+        is_numpys = type(worked).__module__ == "numpy" and kind in ("bool", "bool_")
+        if not isinstance(worked, bool) and not is_numpys:
+            raise TypeError(
+                say(
+                    lang,
+                    f"`worked`: expected True or False, not {kind}",
+                    f"`worked`：应为 True 或 False，而不是 {kind}",
+                )
+            )
+        settings = c_environment(env, lang)
+        text = self._text("add_outcome", c_text(id), c_text(fix), bool(worked), *settings)
+        return _records.ReportedOutcome._view(json.loads(text), lang)
 
     def withdraw(self, outcome: str | _records.Outcome) -> None:
         name = c_text(outcome.outcome if isinstance(outcome, _records.Outcome) else outcome)
