@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <map>
 
+#include "cli/layout.hpp"
 #include "cli/program_spec.hpp"
 
 namespace errkb::cli {
@@ -93,7 +94,7 @@ class CommandLine {
       return printer(request.get_name() == "CallForVersion" ? request.what() + std::string("\n")
                                                             : app_.help());
     } catch (const CLI::ParseError& error) {
-      return complaint(error.what());
+      return complaint(error.what() + hint_on_dashes());
     }
     if (!wrapped.empty()) options_->operands = wrapped;
     options_->is_language_given = app_.count("--lang") > 0 ||
@@ -128,6 +129,20 @@ class CommandLine {
         app = app_.get_subcommand("run");
       } else {
         break;
+      }
+    }
+    return {};
+  }
+
+  /// Text such as "-lssl" is taken for an option, as a mistyped option must be.
+  [[nodiscard]] std::string hint_on_dashes() const {
+    const auto is_positional = [](const CLI::Option* option) { return option->get_positional(); };
+    for (const CLI::App* command : app_.get_subcommands()) {
+      if (command->get_options(is_positional).empty()) continue;
+      for (const std::string& word : app_.remaining(true)) {
+        if (!word.starts_with('-')) continue;
+        return session_->say("\n{0} is not an option; if it is an argument, write: -- {0}",
+                             "\n{0} 不是选项；如果它是参数，请写成：-- {0}", printable(word));
       }
     }
     return {};

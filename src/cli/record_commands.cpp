@@ -103,6 +103,11 @@ int run_export(Session& session) {
     session.terminal.warn(session.say(
         "these are the records alone; for outcomes and learned edges too, use: errkb export --all",
         "这里只有记录；要连同结果和学到的关系一起导出，请用：errkb export --all"));
+  } else if (lines.empty() && !options.outcomes) {
+    const std::string store = options.db ? printable(*options.db) + ": " : "";
+    session.terminal.warn(
+        session.say("{}there is nothing to back up: the store is empty or does not exist",
+                    "{}没有可备份的内容：存储文件为空或不存在", store));
   }
   return found;
 }

@@ -50,8 +50,14 @@ void require_seals_intact(const Connection& connection) {
     const auto table = tables.find(seals.text(0));
     if (table == tables.end() ||
         digest_of_table(connection, table->first, table->second) != seals.text(1)) {
-      connection.fail_as_damaged(model::say("the table \"{}\" is not as errkb wrote it",
-                                            "表“{}”与 errkb 写入时不一致", seals.text(0)));
+      connection.fail_as_damaged(
+          model::say("the table \"{}\" is not as errkb wrote it", "表“{}”与 errkb 写入时不一致",
+                     seals.text(0)),
+          model::say(
+              ". To save what is left, run `DELETE FROM seals` on a copy in the sqlite3 shell, and "
+              "read through `errkb export --all --db COPY` before you import that",
+              "。要挽救剩余内容，可在 sqlite3 中对副本执行 `DELETE FROM seals`，再用 `errkb export "
+              "--all --db 副本` 导出，核对后导入"));
     }
   }
 }

@@ -147,12 +147,12 @@ Connection Connection::copy() const {
   return target;
 }
 
-void Connection::fail_as_damaged(const model::Text& detail) const {
+void Connection::fail_as_damaged(const model::Text& detail, const model::Text& salvage) const {
   throw Error(Fault::store,
               say("{}: the store is damaged ({}) and was left untouched; restore it from a backup, "
-                  "or move it away and import again",
-                  "{}：存储文件已损坏（{}），未做任何改动；请从备份恢复，或将其移走后重新导入",
-                  name_, detail));
+                  "or move it away and import again{}",
+                  "{}：存储文件已损坏（{}），未做任何改动；请从备份恢复，或将其移走后重新导入{}",
+                  name_, detail, salvage));
 }
 
 void Connection::fail_on_broken_row() const {

@@ -44,7 +44,8 @@ class Connection {
 
   /// Throws model::Error for any status but success.
   void require(int status) const;
-  [[noreturn]] void fail_as_damaged(const model::Text& detail) const;
+  [[noreturn]] void fail_as_damaged(const model::Text& detail,
+                                    const model::Text& salvage = {}) const;
   [[noreturn]] void fail_on_broken_row() const;
 
  private:

@@ -100,3 +100,10 @@ def test_a_learned_log_that_cannot_be_true_is_refused(errkb):
         problem = errkb.json("import", "-", stdin=lines, status=2)["problems"][0]
         assert (problem["line"], problem["field"]) == (2, field)
     assert backup(errkb) == before
+
+
+@pytest.mark.parametrize("options", [[], ["--all"], ["--all", "--json"]])
+def test_a_backup_of_nothing_says_so(errkb, options):
+    done = errkb("export", *options, "--db", "typo.db")
+    assert done.out.strip() in ("", "[]")
+    assert "typo.db: there is nothing to back up" in done.err

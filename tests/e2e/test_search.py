@@ -101,3 +101,10 @@ def test_about_gives_facts_a_timeline_and_records_in_both_languages(errkb):
     assert "nccl/duplicate-gpu" in errkb("about", "NCCL").out
     assert errkb.json("about", "PyTorch", "distributed")["id"] == "pytorch-distributed"
     assert "slurm" in errkb("about", "cobol", status=1).err
+
+
+@pytest.mark.parametrize("command", ["search", "match"])
+def test_text_that_looks_like_an_option_gets_a_way_to_give_it(errkb, command):
+    assert "write: -- -lssl" in errkb(command, "-lssl", status=2).err
+    assert errkb(command, "--", "-lssl", status=None).returncode in (0, 1)
+    assert "write: --" not in errkb(command, "--lang", status=2).err

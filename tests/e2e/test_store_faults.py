@@ -273,6 +273,7 @@ def test_a_vacuum_is_no_damage_and_an_edit_passes_once_the_seals_are_gone(errkb)
     assert backup(errkb) == before
     sql(errkb.store, "UPDATE fixes SET action = 'Empty it'")
     assert_refused(run(errkb, *writes(errkb)[0]), "damaged")
+    assert "`DELETE FROM seals` on a copy" in errkb("export", "--all", status=2).err
     sql(errkb.store, "DELETE FROM seals")
     assert backup(errkb) == before.replace("Drain it", "Empty it")
 
