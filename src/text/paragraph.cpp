@@ -122,8 +122,9 @@ std::size_t Paragraph::last_column(std::size_t line) const {
 bool Paragraph::ends_at_one_column(Stretch stretch) const {
   const std::size_t width = last_column(stretch.first);
   for (std::size_t line = stretch.first; line < stretch.end; ++line) {
-    if (line + 1 < stretch.end ? last_column(line) != width : last_column(line) > width)
+    if (line + 1 < stretch.end ? last_column(line) != width : last_column(line) > width) {
       return false;
+    }
   }
   return stretch.end - stretch.first > 2 ||
          std::ranges::count(usual_terminals, width - lines_[stretch.first].margins.begin) > 0;
@@ -134,8 +135,9 @@ std::size_t Paragraph::end_of_quoted_word(std::size_t line) const {
   std::string_view last = words_of(line);
   last.remove_prefix(last.rfind(' ') + 1);
   const std::size_t quote = last.find_last_of("'\"`");
-  if (quote == std::string_view::npos || (quote > 0 && model::is_word(last[quote - 1])))
+  if (quote == std::string_view::npos || (quote > 0 && model::is_word(last[quote - 1]))) {
     return line;
+  }
   const std::size_t width = lines_[line].width[columns];
   for (std::size_t next = line + 1; next < std::min(lines_.size(), line + most_pieces); ++next) {
     if (lines_[next].width[columns] > width) break;

@@ -83,7 +83,8 @@ def path_without(folder, *hidden):
 
 
 def refusal(*command, **variables):
-    done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
+    environment = os.environ | {"PKG_CONFIG_PATH": ""} | variables
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode != 0
     return done.stderr
 
