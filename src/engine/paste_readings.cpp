@@ -90,7 +90,7 @@ Stretch with_cut_pieces(std::span<const text::LineEnd> ends, Stretch stretch) {
   const auto has_room = [&] { return stretch.end - stretch.first < most_lines; };
   for (; has_room(); ++stretch.end) {
     const text::LineEnd& end = ends[stretch.end - 1];
-    if (!end.is_in_quotes && !end.is_repeated && (!end.is_full || end.precedes_start)) break;
+    if (!end.is_in_quotes && !end.is_repeated && !end.is_suspect) break;
   }
   // One long line before a message is too common to cast doubt on it.
   for (; has_room() && stretch.first > 0; --stretch.first) {
@@ -109,9 +109,17 @@ const model::Hit* counterpart_of(const model::Hit& hit, const Hits& others) {
   return overlaps ? other : nullptr;
 }
 
-void keep_shared_captures(model::Hit& hit, const model::Hit& other) {
+bool is_quoted_in(std::string_view text, const std::string& value) {
+  return std::ranges::any_of(std::string_view("'\"`"), [&](char quote) {
+    return text.find(quote + value + quote) != std::string_view::npos;
+  });
+}
+
+/// Those that the other reading shares, or whose quotes show them whole.
+void keep_sure_captures(model::Hit& hit, const model::Hit& other) {
   std::erase_if(hit.captures, [&](const auto& capture) {
-    return std::ranges::find(other.captures, capture) == other.captures.end();
+    return std::ranges::find(other.captures, capture) == other.captures.end() &&
+           !is_quoted_in(hit.text, capture.second);
   });
 }
 
@@ -373,7 +381,7 @@ void PasteReader::mend_captures(const Passage& passage, std::span<const text::Li
     if (is_certain || (is_in_quotes && !has_rival)) {
       hit = *other;
     } else {
-      keep_shared_captures(hit, *other);
+      keep_sure_captures(hit, *other);
     }
   }
 }

@@ -173,6 +173,9 @@ std::vector<LineEnd> Paragraph::line_ends() const {
     if (ends[line].precedes_start) continue;
     if (ends[line].is_full) {
       ++full;
+      ends[line].is_suspect =
+          lines_[line + 1].is_one_word ||
+          std::ranges::count(usual_terminals, column - lines_[line].margins.begin) > 0;
     } else if (width_needed(line, columns) > width_) {
       ++nearly_full;
     }

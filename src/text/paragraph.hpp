@@ -28,6 +28,7 @@ struct Stretch {
 struct LineEnd {
   bool is_full = false;         ///< No line is wider.
   bool is_repeated = false;     ///< It is full, and so is another.
+  bool is_suspect = false;      ///< It is full, and as wide as a terminal or before a lone word.
   bool is_usual = false;        ///< It is full, and too many are for that to be chance.
   bool is_in_quotes = false;    ///< Within a quoted word, which a later line closes.
   bool precedes_start = false;  ///< The next line looks like the start of something else.

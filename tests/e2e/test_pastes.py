@@ -150,10 +150,18 @@ def test_a_value_that_a_wrap_cuts_is_whole_or_left_out(errkb, message, lead):
             assert same.captures == clean.captures, width
 
 
-@pytest.mark.parametrize("after", ["make: *** [all] Error 1", "Any idea?", "$ ls", "    at home"])
+@pytest.mark.parametrize(
+    "after",
+    ["make: *** [all] Error 1", "Any idea?", "$ ls", "    at home", "exit status 1", "me@pc:~$ ls"],
+)
 def test_a_value_at_the_end_of_the_longest_line_stays_before_another_start(errkb, after):
     best = errkb.matches(f"ImportError: No module named yaml\n{after}")[0]
     assert best["captures"] == {"module": "yaml"}
+
+
+@pytest.mark.parametrize("around", ["{}\nhelp", "x" * 51 + "\n{}\nTo mend it, call us"])
+def test_a_value_that_its_quotes_close_stays(errkb, around):
+    assert errkb.matches(around.format(CAPTURING[0]))[0]["captures"] == {"module": "transformers"}
 
 
 def test_a_quoted_traceback_is_diagnosed_after_more_lines_of_prose(errkb):
