@@ -32,13 +32,16 @@ install_missing() {
     is_installed "$package" || missing+=("${package%%|*}")
   done
   [ ${#missing[@]} -gt 0 ] || return 0
+  local advice="packages are missing; as root, run: apt-get install ${missing[*]}"
+  if [ "$(id -u)" != 0 ]; then
+    command -v sudo >/dev/null || fail "$advice"
+    as_root=(sudo)
+  fi
   echo "errkb: installing ${missing[*]}" >&2
-  [ "$(id -u)" = 0 ] || as_root=(sudo)
   local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
   # One unreachable source fails the update, yet the install may still work.
   "${apt[@]}" update >&2 </dev/null || true
-  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2 </dev/null ||
-    fail "packages are missing; as root, run: apt-get install ${missing[*]}"
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2 </dev/null || fail "$advice"
 }
 
 # install_packages PURPOSE
