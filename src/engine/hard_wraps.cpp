@@ -1,6 +1,7 @@
 #include "engine/hard_wraps.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "model/ascii.hpp"
 #include "model/digest.hpp"
@@ -55,9 +56,9 @@ std::optional<model::Problem> wrap_warning(const std::string& file, const text::
   std::size_t effort = 0;
   std::size_t left = most_run_lines_tried;
   // Errors come last.
-  for (auto run = suspicion->runs.rbegin(); run != suspicion->runs.rend(); ++run) {
+  for (const auto& run : std::views::reverse(suspicion->runs)) {
     if (line > 0 || left == 0) break;
-    const auto lines = std::span(*run).last(std::min(run->size(), left));
+    const auto lines = std::span(run).last(std::min(run.size(), left));
     left -= lines.size();
     std::string wording = wording_of(lines);
     if (whole_runs.contains(wording)) continue;

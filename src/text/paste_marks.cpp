@@ -78,8 +78,8 @@ UChar32 next_shown(std::string_view text, std::size_t& at) {
       const bool is_hex = name.starts_with("#x") || name.starts_with("#X");
       name.remove_prefix(is_hex ? 2 : 1);
       const char* const end = std::to_address(name.end());
-      if (std::from_chars(std::to_address(name.begin()), end, value, is_hex ? 16 : 10).ptr != end)
-        value = 0;
+      const int base = is_hex ? 16 : 10;
+      if (std::from_chars(std::to_address(name.begin()), end, value, base).ptr != end) value = 0;
     }
     if (value >= ' ' && U_IS_UNICODE_CHAR(value)) {
       at += length + 1;
