@@ -134,6 +134,7 @@ CAPTURING = [
 ]
 
 
+@pytest.mark.foreign_host
 @pytest.mark.parametrize("lead", ["", TRACEBACK.rpartition("\n")[0] + "\n"], ids=["alone", "last"])
 @pytest.mark.parametrize("message", CAPTURING)
 def test_a_value_that_a_wrap_cuts_is_whole_or_left_out(errkb, message, lead):
