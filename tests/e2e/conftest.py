@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -54,6 +55,16 @@ class Errkb:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return name
+
+
+@pytest.fixture(scope="session", autouse=True)
+def default_signals_for_children():
+    """A run under `&` or nohup ignores signals that tests send. A handler is not inherited."""
+    # subprocess restores these two, which Python itself ignores.
+    for number in signal.valid_signals() - {signal.SIGPIPE, signal.SIGXFSZ}:
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
 
 
 @pytest.fixture
